@@ -1,0 +1,1 @@
+"""Kyun: why a loan was denied, and what to change."""

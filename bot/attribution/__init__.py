@@ -1,0 +1,1 @@
+"""What each feature did to the score: SHAP, LIME and whether they agree."""

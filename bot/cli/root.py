@@ -1,0 +1,58 @@
+"""The top-level command: finds subcommands, and turns failures into messages and exit statuses."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli.options import language_option, product_option
+from bot.errors import KyunError
+
+# Each names a module in this package that defines `command`.
+COMMANDS = (
+    "audit", "chat", "check", "compare", "desk", "explain", "import", "letter", "record", "serve",
+    "train", "understand",
+)  # fmt: skip
+NOTHING_DONE = 2
+INTERRUPTED = 130
+
+
+class _Kyun(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"bot.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Kyun, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@product_option
+@language_option
+@click.version_option(package_name="kyun", prog_name="kyun")
+@click.pass_context
+def kyun(context: click.Context, product_folder: Path | None, language: str) -> None:
+    """Why a loan was denied, and what to change. With no command, opens the chat."""
+    given = {"product_folder": product_folder, "language": language}
+    if context.invoked_subcommand is None:
+        context.invoke(import_module("bot.cli.chat").command, **given)
+    else:
+        # So that `kyun --lang hinglish chat` means the same as `kyun chat --lang hinglish`.
+        context.default_map = {
+            context.invoked_subcommand: {key: value for key, value in given.items() if value}
+        }
+
+
+def main() -> None:
+    try:
+        kyun(prog_name="kyun")
+    except (KyunError, OSError) as error:
+        click.echo(f"kyun: {error}", err=True)
+        sys.exit(NOTHING_DONE)

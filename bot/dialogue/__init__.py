@@ -1,0 +1,1 @@
+"""The conversation: a state and a meaning in, a new state and replies out."""

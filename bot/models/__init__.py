@@ -1,0 +1,1 @@
+"""Models as plain arrays, over the lender's own features."""

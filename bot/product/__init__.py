@@ -1,0 +1,1 @@
+"""A loan product: its features, rules and model, and the folder that holds them."""

@@ -1,0 +1,1 @@
+"""A line of English, Hinglish or Hindi in, its meaning out."""

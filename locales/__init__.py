@@ -1,0 +1,1 @@
+"""One folder a language: messages, phrases and number words."""

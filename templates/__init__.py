@@ -1,0 +1,1 @@
+"""Jinja templates: what is said, and in what order."""

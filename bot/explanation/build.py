@@ -1,0 +1,96 @@
+"""Runs the whole engine on one applicant."""
+
+from bot.arrays import Row
+from bot.attribution.cross_check import cross_check
+from bot.attribution.lime import lime_weights
+from bot.attribution.shap import shap_values
+from bot.explanation.factors import factors, leading, reasons
+from bot.explanation.facts import Explanation, Factor, Option
+from bot.explanation.repayment import repayment
+from bot.product.decision import decide
+from bot.product.features import Value
+from bot.product.product import Product
+from bot.product.schema import decode_value
+from bot.recourse.advice import advise
+from bot.recourse.reach import most_today, reach
+from bot.recourse.results import Constraints, Method, Plan, Reach, Recourse
+from bot.recourse.search import find_plans
+from bot.recourse.way_out import way_out
+
+_UNCONSTRAINED = Constraints()
+_ROOM_FEATURES = 3
+
+
+def explain(
+    product: Product,
+    row: Row,
+    *,
+    constraints: Constraints = _UNCONSTRAINED,
+    method: Method = "exact",
+    count: int = 3,
+    id: str | None = None,
+) -> Explanation:
+    decision = decide(product, row)
+    shap = shap_values(product, row)
+    lime = lime_weights(product, row)
+    ranked = factors(product, row, shap)
+    hurt = leading(ranked, sign=-1, shap=shap)
+    values = _values(product, row)
+    if decision.approved:
+        recourse = Recourse([], complete=True, method=method)
+    elif method == "exact" and count == 3:
+        recourse = advise(product, row, constraints)
+    else:
+        recourse = find_plans(product, row, count=count, method=method, constraints=constraints)
+    stuck = None if decision.approved or recourse.plans else way_out(product, row, constraints)
+    return Explanation(
+        values=values,
+        constraints=constraints,
+        decision=decision,
+        shap=shap,
+        lime=lime,
+        cross_check=cross_check(product, row, shap, lime),
+        recourse=recourse,
+        reasons=reasons(product, decision, ranked, hurt),
+        helped=leading(ranked, sign=1, shap=shap),
+        hurt=hurt,
+        repayment=repayment(product, values),
+        options=tuple(option(product, row, plan) for plan in recourse.plans),
+        measures=None,
+        way_out=stuck,
+        way_out_option=option(product, row, stuck.plan) if stuck and stuck.plan else None,
+        offer=most_today(product, row, constraints),
+        room=_room(product, row, ranked) if decision.approved else (),
+        id=id,
+    )
+
+
+def option(product: Product, row: Row, plan: Plan) -> Option:
+    """A plan with the derived features and the repayment that follow from it."""
+    schema = product.schema
+    before = _values(product, row)
+    after = _values(product, schema.encode(schema.decode(row) | plan.changes))
+    derived = {f.name: after[f.name] for f in schema.derived if after[f.name] != before[f.name]}
+    return Option(plan, derived, repayment(product, after))
+
+
+def _values(product: Product, row: Row) -> dict[str, Value]:
+    return {
+        feature.name: decode_value(feature, number)
+        for feature, number in zip(product.schema, row.tolist(), strict=True)
+    }
+
+
+def _room(product: Product, row: Row, ranked: dict[str, Factor]) -> tuple[Reach, ...]:
+    """How far the numbers that weigh most could slip; a derived one's weight goes to its inputs."""
+    schema = product.schema
+    weights = {
+        feature.name: 0.0 for feature in schema.inputs if not (feature.is_category or feature.protected)
+    }
+    for factor in ranked.values():
+        sources = schema.sources(factor.feature)
+        for source in sources & weights.keys():
+            weights[source] += abs(factor.weight) / len(sources)
+    heaviest = sorted((name for name in weights if weights[name]), key=lambda name: -weights[name])
+    reaches = (reach(product, row, name) for name in heaviest[:_ROOM_FEATURES])
+    return tuple(found for found in reaches if found.value is not None)

@@ -1,0 +1,40 @@
+import pytest
+
+import bot
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return bot.load()
+
+
+@pytest.fixture
+def denied():
+    return {
+        "age": 31,
+        "employment": "salaried",
+        "months_in_job": 20,
+        "monthly_income": 38_000,
+        "co_applicant_income": 0,
+        "existing_emi": 11_000,
+        "savings": 40_000,
+        "cibil_score": 702,
+        "card_utilisation": 72,
+        "late_payments": 1,
+        "enquiries": 3,
+        "loan_amount": 600_000,
+        "tenure_months": 36,
+    }
+
+
+@pytest.fixture
+def approved(denied):
+    return denied | {
+        "months_in_job": 60,
+        "monthly_income": 85_000,
+        "savings": 300_000,
+        "cibil_score": 781,
+        "card_utilisation": 20,
+        "late_payments": 0,
+        "enquiries": 1,
+    }

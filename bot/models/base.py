@@ -1,17 +1,25 @@
 """What the engine may ask of any model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 from bot.arrays import Floats, Rows
+from bot.errors import KyunError
 
 Scale = Literal["log_odds", "probability"]
+
+# How many numbers a working array may hold: few enough to stay in the processor's cache.
+CHUNK_CELLS = 2**16
 
 
 class Model(ABC):
     """Scores applicants. Higher is always nearer the good outcome."""
+
+    # The columns in which the lender's model cannot take a missing value.
+    refuses_missing: tuple[int, ...] = ()
 
     @property
     @abstractmethod
@@ -35,6 +43,17 @@ class Model(ABC):
     def output_at(self, probability: float) -> float:
         """A probability, such as the cut-off, on `scale`."""
         return float(logit(np.array(probability))) if self.scale == "log_odds" else probability
+
+    def _in_chunks(self, score: Callable[[Rows], Floats], rows: Rows, size: int) -> Floats:
+        """Score `size` rows at a time, which bounds the memory, and never where the original would not."""
+        if self.refuses_missing and np.isnan(rows).any():
+            for column in self.refuses_missing:
+                if np.isnan(rows[:, column]).any():
+                    raise KyunError(f"The model cannot score a missing value in feature {column + 1}.")
+        output = np.empty(len(rows))
+        for start in range(0, len(rows), size):
+            output[start : start + size] = score(rows[start : start + size])
+        return output
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -1,0 +1,95 @@
+"""The pieces of a reply. Each has a plain-text form, and holds text only, never markup."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+Tone = Literal["plain", "heading", "good", "bad", "note"]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Items:
+    entries: tuple[str, ...]
+    numbered: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(
+            f"{number}. {entry}" if self.numbered else f"- {entry}"
+            for number, entry in enumerate(self.entries, 1)
+        )
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    size: float  # From -1 to 1. Positive helped.
+    figure: str = ""  # The person's value.
+
+
+@dataclass(frozen=True)
+class Bars:
+    bars: tuple[Bar, ...]  # On each side, the longest first.
+    hurt: str  # The legend of the negative side.
+    helped: str
+
+    @property
+    def text(self) -> str:
+        """The ranking in words, which a screen reader can speak."""
+        sides = (
+            (self.hurt, [bar.label for bar in self.bars if bar.size < 0]),
+            (self.helped, [bar.label for bar in self.bars if bar.size > 0]),
+        )
+        return "\n".join(f"{legend}: {', '.join(labels)}" for legend, labels in sides if labels)
+
+
+@dataclass(frozen=True)
+class Card:
+    """One plan."""
+
+    title: str
+    steps: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # What follows from it, and what it costs.
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        marked = (("-", self.steps), (" ", self.notes), ("!", self.cautions))
+        return "\n".join([self.title, *(f"{mark} {line}" for mark, lines in marked for line in lines)])
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]  # Empty for a table without one.
+    rows: tuple[tuple[str, ...], ...]
+
+    @property
+    def text(self) -> str:
+        lines = [self.header, *self.rows] if self.header else self.rows
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+Block: TypeAlias = Paragraph | Items | Bars | Card | Table
+Blocks: TypeAlias = tuple[Block, ...]
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    """Blocks with a blank line between them, except that a heading or a lead-in touches what it opens."""
+    return "".join(
+        _gap(before, block) + block.text for before, block in pairwise([None, *blocks]) if block is not None
+    )
+
+
+def _gap(before: Block | None, block: Block) -> str:
+    if before is None:
+        return ""
+    opens = isinstance(before, Paragraph) and (before.tone == "heading" or before.text.endswith(":"))
+    return "\n" if opens and not isinstance(block, Card) else "\n\n"

@@ -1,0 +1,1 @@
+"""The one place that reads tables, as people save them."""

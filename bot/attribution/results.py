@@ -1,6 +1,6 @@
 """The results of attribution. Positive always means towards approval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.models.base import Scale
@@ -17,10 +17,18 @@ class ShapValues:
 
 @dataclass(frozen=True)
 class LimeWeights:
-    weights: dict[str, float]
+    weights: dict[str, float]  # For every input. A derived feature has none: it follows its inputs.
     scale: Scale
     fidelity: float  # Weighted R² on samples that were not fitted.
     samples: int
+    # Against SHAP's baseline, a feature contributes its weight times its distance, plus its remainder:
+    # what a weight cannot say, such as the effect of a missing value in the baseline.
+    distances: dict[str, float] = field(default_factory=dict)
+    remainders: dict[str, float] = field(default_factory=dict)
+
+    def contribution(self, feature: str) -> float:
+        by_weight = self.weights.get(feature, 0.0) * self.distances.get(feature, 0.0)
+        return by_weight + self.remainders.get(feature, 0.0)
 
 
 @dataclass(frozen=True)
@@ -42,3 +50,12 @@ class CrossCheck:
     # "poor_fit": LIME describes the model too badly here to confirm anything.
     verdict: Literal["agree", "signs", "ranks", "poor_fit"]
     groups: tuple[GroupComparison, ...]  # Largest SHAP contribution first.
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """How much of one feature's effect, for this applicant, depends on their value of another."""
+
+    feature: str  # The other feature.
+    size: float  # On the model's scale. Positive: the other's value makes the first count more in favour.
+    notable: bool  # False where it is too small to speak of.

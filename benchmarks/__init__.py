@@ -1,0 +1,1 @@
+"""Kyun beside its peers. Run them all with `python -m benchmarks`."""

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Literal
 
+from bot.errors import KyunError
 from bot.product.features import Value
+from bot.product.schema import Schema
 
 Method = Literal["exact", "projection", "wachter", "dice", "face"]
+Obstacle = Literal["rule", "lock", "changes", "reach", "margin", "realism", "score"]
 Limit = tuple[float | None, float | None]
 
 
@@ -15,7 +19,25 @@ class Constraints:
     """The person's own conditions. They bind a plan's consequences as well as its actions."""
 
     locked: frozenset[str] = frozenset()
+    # A limit binds the value after the plan, so one that is broken now is something the plan must mend.
     limits: Mapping[str, Limit] = field(default_factory=dict)
+
+    def check(self, schema: Schema) -> None:
+        for name in sorted(self.locked, key=str):
+            schema.index(name)
+        for name, limit in self.limits.items():
+            if schema[name].is_category:
+                raise KyunError(f"{name!r} is a category, so it has no limits. Lock it instead.")
+            is_pair = isinstance(limit, tuple | list) and len(limit) == 2
+            if not is_pair or not all(end is None or (isinstance(end, Real) and end == end) for end in limit):
+                raise KyunError(
+                    f"The limit on {name!r} is {limit!r}. Give (lowest, highest), each a number or None."
+                )
+            if limit[0] is not None and limit[1] is not None and limit[0] > limit[1]:
+                raise KyunError(f"The limit on {name!r} is {limit!r}, whose lowest is above its highest.")
+
+
+NO_CONSTRAINTS = Constraints()
 
 
 @dataclass(frozen=True)
@@ -52,6 +74,8 @@ class Reach:
     value: Value
     open_ended: bool = False  # Every value beyond `value` was checked and is approved too.
     proved: bool = True  # With no `value`: every value in the feature's range was ruled out.
+    # Inputs that follow for certain from the move, where `value` is approved only together with them.
+    consequences: Mapping[str, Value] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -61,6 +85,9 @@ class Offer:
     amount: float
     changes: dict[str, Value]
     amount_at_same_tenure: float | None
+    advisable: bool = (
+        True  # False: approved, but it breaks `recourse.require`, so it is a fact and not advice.
+    )
 
 
 @dataclass(frozen=True)
@@ -69,12 +96,14 @@ class WayOut:
 
     # "rule": no allowed move meets `rules`. "lock": `features` are locked or limited.
     # "changes": more changes are needed. "reach": `features` must move further, or the wait be longer.
+    # "margin": a plan passes the cut-off, but without the spec's margin.
     # "realism": approved values exist, but none is plausible or still serves the person.
     # "score": nothing that can change is enough.
-    obstacle: Literal["rule", "lock", "changes", "reach", "realism", "score"]
+    obstacle: Obstacle
     features: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     plan: Plan | None = None  # Approved, once the obstacle is lifted.
+    proved: bool = True  # False: a search ran out of budget, so something milder may exist.
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _spread(feature: Feature, column: int, values: Floats) -> Spread:
         deviation = float(quantities.std())
         usual = float(quantities.clip(low, high).std()) if low < high else deviation
     shares = counts[commonest] / len(values)
-    return Spread(feature, column, levels[commonest], shares, quantities, numeric.mean(), deviation, usual)
+    return Spread(feature, column, levels[commonest], shares, quantities, float(numeric.mean()), deviation, usual)
 
 
 def _is_number(feature: Feature, values: Floats) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 from bot.arrays import Mask, Row, Rows
 from bot.product.formula import Columns
 from bot.product.product import Product
-from bot.product.schema import Schema, encode_value, is_quantity
+from bot.product.schema import Schema, is_quantity
 from bot.product.spec import Rule, Spec
 
 
@@ -47,9 +47,9 @@ def breaks(rule: Rule, schema: Schema, columns: Columns) -> Mask:
     """Where the rule fails, over columns that broadcast together."""
     feature, values = schema[rule.feature], columns[rule.feature]
     if feature.is_category:
-        broken = ~np.isin(values, [encode_value(feature, category) for category in rule.allowed])
+        broken = ~np.isin(values, [feature.codes[category] for category in rule.allowed])
     else:
         low = -np.inf if rule.minimum is None else rule.minimum
         high = np.inf if rule.maximum is None else rule.maximum
         broken = np.isnan(values) | (is_quantity(feature, values) & ((values < low) | (values > high)))
-    return broken & (rule.when.evaluate(columns) != 0) if rule.when else broken
+    return broken & rule.when.holds(columns) if rule.when else broken

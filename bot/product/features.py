@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from bot.product.formula import Formula
@@ -85,6 +86,19 @@ class Feature:
     action: Action | None = None
     protected: bool = False
     wording: Wording = field(default_factory=Wording)
+    takes_missing: bool = True  # False where the model cannot decide without a value.
+
+    @cached_property
+    def codes(self) -> Mapping[Category, float]:
+        """The number in a row for each category, or for each special code by its value and by its name."""
+        if self.categories:
+            return {level.value: float(position) for position, level in enumerate(self.categories)}
+        return {
+            key: float(code.value)
+            for code in self.special
+            for key in (code.value, code.name)
+            if key is not None
+        }
 
     @property
     def is_category(self) -> bool:

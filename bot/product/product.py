@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from bot.arrays import Rows
 from bot.models.base import Model
+from bot.product.columns import Source
 from bot.product.schema import Schema
 from bot.product.spec import Spec
 
@@ -37,6 +38,7 @@ class Product:
     spec_text: str = ""
     # The lender's own templates, catalogues and contacts, by their path in the product folder.
     overrides: Mapping[str, str] = field(default_factory=dict)
+    source: Source | None = None  # What `spec_text` is laid over. A product without one cannot be saved.
     _prepared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -4,12 +4,16 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import TopologicalSorter
 
 import numpy as np
 
-from bot.arrays import Floats, Mask, Row, Rows
+from bot.arrays import Floats, Row, Rows
 from bot.errors import KyunError, did_you_mean
 from bot.product.features import Applicant, Feature, Role, Value
+from bot.product.values import decode_value, encode_value, is_quantity
+
+__all__ = ["Schema", "decode_value", "encode_value", "is_quantity"]
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,6 @@ class Schema:
     @cached_property
     def derived(self) -> tuple[Feature, ...]:
         """The computed features, each after any that it reads."""
-        from graphlib import TopologicalSorter
-
         reads = {feature.name: sorted(feature.formula.names) for feature in self if feature.formula}
         return tuple(self[name] for name in TopologicalSorter(reads).static_order() if name in reads)
 
@@ -56,8 +58,15 @@ class Schema:
 
     def sources(self, name: str) -> frozenset[str]:
         """The inputs that a feature is computed from; for an input, itself."""
-        formula = self[name].formula
-        return frozenset().union(*map(self.sources, formula.names)) if formula else frozenset([name])
+        return self._sources[self[name].name]
+
+    @cached_property
+    def _sources(self) -> Mapping[str, frozenset[str]]:
+        found = {feature.name: frozenset([feature.name]) for feature in self.inputs}
+        for feature in self.derived:
+            assert feature.formula
+            found[feature.name] = frozenset().union(*(found[name] for name in feature.formula.names))
+        return found
 
     def columns(self, rows: Rows) -> dict[str, Floats]:
         """Views of the columns by name, as formulas read them."""
@@ -73,39 +82,40 @@ class Schema:
         return rows
 
     def encode(self, applicant: Applicant) -> Row:
-        """An applicant as a checked row, with the derived features computed."""
-        row = np.full(len(self), np.nan)
-        for feature in self.inputs:
-            if feature.name not in applicant:
-                raise KyunError(f"The applicant has no {feature.name!r}. Give None if it is unknown.")
-            row[self.index(feature.name)] = encode_value(feature, applicant[feature.name])
-        return self.derive(row)
+        """An applicant as a checked row, with the derived features computed. Other keys are ignored."""
+        if not hasattr(applicant, "keys"):
+            raise KyunError(
+                f"An applicant is a mapping of features to values, not a {type(applicant).__name__}."
+            )
+        try:
+            numbers = [
+                0.0 if each.formula else encode_value(each, applicant[each.name]) for each in self.features
+            ]
+        except KeyError:
+            raise KyunError(self._absent(applicant)) from None
+        row = self.derive(np.array(numbers))
+        for feature in self.derived:
+            if not feature.takes_missing and math.isnan(row[self._positions[feature.name]]):
+                raise KyunError(
+                    f"The model needs {feature.name!r}, which cannot be worked out from this applicant's "
+                    f"{', '.join(sorted(self.sources(feature.name)))}."
+                )
+        return row
 
     def decode(self, row: Row) -> dict[str, Value]:
         """The applicant that a row stands for, without the derived features."""
-        return {feature.name: decode_value(feature, row[self.index(feature.name)]) for feature in self.inputs}
+        pairs = zip(self.features, row.tolist(), strict=True)
+        return {
+            feature.name: decode_value(feature, number) for feature, number in pairs if not feature.formula
+        }
 
-
-def encode_value(feature: Feature, value: Value) -> float:
-    if value is None or value != value:
-        return math.nan
-    if feature.is_category:
-        return float([level.value for level in feature.categories].index(value))
-    return float(next((code.value for code in feature.special if code.name == value), value))
-
-
-def decode_value(feature: Feature, number: float) -> Value:
-    if math.isnan(number):
-        return None
-    if feature.is_category:
-        return feature.categories[int(number)].value
-    named = next((code.name for code in feature.special if code.value == number), None)
-    return named or (int(number) if float(number).is_integer() else float(number))
-
-
-def is_quantity(feature: Feature, numbers: Floats) -> Mask:
-    """Where a number's values are real quantities: neither missing nor a special code."""
-    found = ~np.isnan(numbers)
-    for code in feature.special:
-        found &= numbers != code.value
-    return found
+    def _absent(self, applicant: Applicant) -> str:
+        absent = [feature.name for feature in self.inputs if feature.name not in applicant]
+        strangers = [key for key in applicant.keys() if key not in self._positions]  # noqa: SIM118 (a Series)
+        hints = [
+            f" {key!r} is not a feature.{hint}"
+            for key in strangers
+            if (hint := did_you_mean(str(key), absent))
+        ]
+        advice = "".join(hints) or " Give an empty value (None or null) for what is unknown."
+        return f"The applicant has no {', '.join(map(repr, absent))}.{advice}"

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
+from bot.arrays import Floats
 from bot.product.features import Category, Text
-from bot.product.formula import Formula
+from bot.product.formula import Columns, Formula
 from bot.product.schema import Schema
 
 # Whether this model makes the lender's decisions, only imitates them, or belongs to no lender.
@@ -33,6 +36,15 @@ class Effect:
     feature: str
     formula: Formula
     assumed: bool = False  # False for arithmetic, which is certain.
+    special: tuple[float, ...] = ()  # The special codes of `feature`.
+
+    def apply(self, columns: Columns, before: Columns) -> Floats:
+        """The new column of `feature`. It stays where the cause did, or where anything is unknown."""
+        present, result = columns[self.feature], self.formula.evaluate(columns, before)
+        moves = (np.abs(columns[self.cause] - before[self.cause]) > 0) & ~np.isnan(result + present)
+        for code in self.special:
+            moves = moves & (present != code)
+        return np.where(moves, result, present)
 
 
 @dataclass(frozen=True)

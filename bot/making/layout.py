@@ -1,0 +1,137 @@
+"""From a table and a spec to a product's features and reference rows. Both makers start here."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import tomlkit
+
+from bot.arrays import Rows
+from bot.errors import KyunError, did_you_mean
+from bot.making.observe import Observed
+from bot.models.base import Model
+from bot.models.inputs import Input
+from bot.product.columns import Column, Source
+from bot.product.folder import read_text
+from bot.product.product import ModelCard, Product
+from bot.product.read_spec import parse_toml, read_spec
+from bot.product.spec import Spec
+
+GivenSpec: TypeAlias = Path | str | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A product that has no model yet."""
+
+    text: str
+    source: Source
+    spec: Spec
+    rows: Rows
+
+    @property
+    def inputs(self) -> list[Input]:
+        return [
+            Input(
+                feature.name,
+                tuple(level.value for level in feature.categories),
+                tuple(float(code.value) for code in feature.special),
+            )
+            for feature in self.spec.schema
+        ]
+
+    def product(self, model: Model, card: ModelCard, *, text: str, rows: Rows) -> Product:
+        """Read just as `load` will read it, so that saving changes nothing."""
+        columns = tuple(
+            replace(column, takes_missing=position not in model.refuses_missing)
+            for position, column in enumerate(self.source.columns)
+        )
+        source = replace(self.source, columns=columns)
+        spec, reference = read_spec(parse_toml(text), source, rows)
+        return Product(spec, model, reference, card, text, source=source)
+
+
+def spec_text(spec: GivenSpec) -> str:
+    """The text of a spec given as a path, as TOML or as a mapping."""
+    if isinstance(spec, Mapping):
+        try:
+            return tomlkit.dumps(json.loads(json.dumps(spec, default=lambda value: value.item())))
+        except (TypeError, ValueError, AttributeError) as error:
+            raise KyunError(f"The spec holds something that TOML cannot: {error}") from None
+    is_toml = isinstance(spec, str) and (
+        not spec or "\n" in spec or ("=" in spec and not spec.endswith(".toml"))
+    )
+    return str(spec) if is_toml else read_text(Path(spec))
+
+
+def with_settings(text: str, **settings: Any) -> str:
+    """The spec with some top-level keys set, and its comments kept. None leaves a key alone."""
+    present = parse_toml(text)
+    changed = {key: value for key, value in settings.items() if value not in (None, present.get(key))}
+    if not changed:
+        return text
+    document = tomlkit.parse(text)
+    document.update(changed)
+    return tomlkit.dumps(document)
+
+
+def declared_features(text: str) -> dict[str, Mapping[str, Any]]:
+    """The spec's [features] as written. Whatever is malformed is left for `read_spec` to report."""
+    features = parse_toml(text).get("features")
+    tables = features.items() if isinstance(features, Mapping) else ()
+    return {name: table for name, table in tables if isinstance(table, Mapping)}
+
+
+def lay_out(
+    text: str, observed: Iterable[Observed], *, reads: Collection[str], headings: Iterable[str]
+) -> Layout:
+    """Keep the columns that the model reads or the spec needs, then the spec's derived features."""
+    declared = declared_features(text)
+    candidates = list(observed)
+    spec = _read(text, candidates, headings).spec
+    for name in reads:
+        if name not in spec.schema.names:
+            hint = did_you_mean(name, headings)
+            raise KyunError(f"The model reads {name!r}, and the table has no such column.{hint}")
+    needed = _needed(spec, reads, declared)
+    by_name = {each.column.name: each for each in candidates}
+    blank = np.full(len(candidates[0].values), np.nan)
+    kept = []
+    for feature in spec.schema:
+        each = by_name.get(feature.name) or Observed(Column(feature.name), blank)
+        if feature.formula:
+            inferred = {**each.column.inferred, "formula": feature.formula.text}
+            each = replace(each, column=replace(each.column, inferred=inferred))
+        if feature.name in needed:
+            kept.append(each)
+    return _read(text, kept, declared)
+
+
+def _read(text: str, observed: list[Observed], headings: Iterable[str]) -> Layout:
+    if not observed:
+        raise KyunError("The table has none of the columns that the model needs.")
+    columns = tuple(each.column for each in observed)
+    names = {column.name for column in columns}
+    source = Source(columns, tuple(name for name in headings if name not in names))
+    spec, rows = read_spec(parse_toml(text), source, np.column_stack([each.values for each in observed]))
+    return Layout(text, source, spec, rows)
+
+
+def _needed(spec: Spec, reads: Collection[str], declared: Mapping[str, Mapping[str, Any]]) -> set[str]:
+    formulas = [
+        *(feature.formula for feature in spec.schema),
+        *(rule.when for rule in spec.rules),
+        *(effect.formula for effect in spec.effects),
+        *spec.recourse.require.values(),
+        *spec.recourse.valid.values(),
+    ]
+    return {
+        *reads,
+        *(name for name, table in declared.items() if table.keys() & {"formula", "action"}),
+        *(name for formula in formulas if formula for name in formula.names),
+        *(rule.feature for rule in spec.rules),
+        *(name for effect in spec.effects for name in (effect.cause, effect.feature)),
+    }

@@ -1,0 +1,42 @@
+"""Finding the columns that are one amount divided by another, so that plans keep them true."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from bot.making.observe import Observed
+
+_ROWS = 1000
+_MOST_AMOUNTS = 12
+_FACTORS = (1, 100, 12, 1200)  # Per cent, and a month's figure over a year's.
+_AGREEING_SHARE = 0.95
+
+
+@dataclass(frozen=True)
+class Ratio:
+    top: str
+    bottom: str
+    factor: int
+
+
+def ratios(observed: Sequence[Observed]) -> dict[str, Ratio]:
+    amounts = [each for each in observed if each.column.inferred.get("unit") == "money"][:_MOST_AMOUNTS]
+    shares = [each for each in observed if each.found and each.found.concept.kind == "share"]
+    return {
+        share.column.name: Ratio(top.column.name, bottom.column.name, factor)
+        for share in shares
+        for top, bottom in permutations(amounts, 2)
+        for factor in _FACTORS
+        if _agrees(share, top, bottom, factor)
+    }
+
+
+def _agrees(share: Observed, top: Observed, bottom: Observed, factor: int) -> bool:
+    given = share.values[:_ROWS]
+    with np.errstate(all="ignore"):
+        computed = factor * top.values[:_ROWS] / bottom.values[:_ROWS]
+    # Tables round a share to a whole per cent at worst.
+    rounding = 0.0051 * (100 if share.column.inferred["unit"] == "percent" else 1)
+    return bool(np.mean((np.abs(computed - given) <= rounding) & (given > 0)) >= _AGREEING_SHARE)

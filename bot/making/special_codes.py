@@ -1,0 +1,47 @@
+"""Finding the numbers in a column that stand for a fact, such as "no record", and are not quantities."""
+
+import numpy as np
+
+from bot.arrays import Floats
+
+_NEGATIVE = frozenset([*range(-9, 0), -77, -88, *range(-99, -95), *range(-999, -995), -9999, -99999, -999999])
+_HIGH = frozenset(
+    [*range(96, 100), 666, 777, 888, *range(996, 1000), 9998, 9999, 99999, 365243, 999999, 9999999]
+)
+_MOST_CODES = 4
+_FEWEST_ROWS = 3
+_MANY_VALUES = 20
+
+
+def special_codes(values: Floats, *, minimum: float | None = None, maximum: float | None = None) -> list[int]:
+    """The usual sentinels, where they stand apart from the rest or lie outside a declared range."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    negative = _negative_codes(distinct, counts, minimum)
+    real = ~np.isin(distinct, negative)
+    return [int(code) for code in (*negative, *_high_codes(distinct[real], counts[real], maximum))]
+
+
+def _negative_codes(distinct: Floats, counts: Floats, minimum: float | None) -> list[float]:
+    codes, real = distinct[distinct < 0].tolist(), distinct[distinct >= 0]
+    if not 0 < len(codes) <= _MOST_CODES or not _NEGATIVE.issuperset(codes):
+        return []
+    if minimum is not None:
+        return [code for code in codes if code < minimum]
+    rows = counts[: len(codes)].sum()
+    if len(real) < 2 or rows < _FEWEST_ROWS:
+        return []
+    spacing = np.median(np.diff(real[:_MANY_VALUES]))
+    stands_apart = real[0] - codes[-1] > max(2 * spacing, 1) and rows >= 2 * len(codes)
+    is_a_spike = codes == [-1] and len(real) >= _MANY_VALUES and rows > 5 * counts[1:6].mean()
+    return codes if stands_apart or is_a_spike else []
+
+
+def _high_codes(distinct: Floats, counts: Floats, maximum: float | None) -> list[float]:
+    first = len(distinct)
+    while first and distinct[first - 1] in _HIGH:
+        first -= 1
+    codes = distinct[first:].tolist()
+    if not 0 < len(codes) <= _MOST_CODES or first < 2:
+        return []
+    stands_apart = 0 < 3 * distinct[first - 1] < codes[0] and counts[first:].sum() >= 2
+    return [code for code in codes if stands_apart and (maximum is None or code > maximum)]

@@ -7,14 +7,12 @@ import numpy as np
 
 from bot.arrays import Floats, Ints
 
-# Primes, each with a primitive root. One less than each has only small factors, which suits the FFT.
-_ROOTS = {257: 3, 641: 3, 1297: 10, 2017: 5, 4001: 3, 8101: 6, 16001: 3}
+_PRIMITIVE_ROOT = 3
 _INTERACTION_WEIGHT = 0.05
 
 
-def lattice(at_least: int, dimensions: int, random: Random) -> Floats:
-    """Points as (dimensions, count), of the first size that is enough or else of the largest."""
-    count = next((prime for prime in _ROOTS if prime >= at_least), max(_ROOTS))
+def lattice(count: int, dimensions: int, random: Random) -> Floats:
+    """Points as (dimensions, count). The count is a prime of which 3 is a primitive root."""
     shifts = np.array([random.random() for _ in range(dimensions)])
     points = _unshifted(count, dimensions) + shifts[:, np.newaxis]
     return points - np.floor(points)
@@ -27,7 +25,7 @@ def _unshifted(count: int, dimensions: int) -> Floats:
 
 def _generator(count: int, dimensions: int) -> Ints:
     """Choose each step in turn to add the least worst-case error (fast component-by-component search)."""
-    powers = np.array([pow(_ROOTS[count], exponent, count) for exponent in range(count - 1)])
+    powers = np.array([pow(_PRIMITIVE_ROOT, exponent, count) for exponent in range(count - 1)])
     place = powers / count
     error = 2 * np.pi**2 * (place**2 - place + 1 / 6)
     spectrum = np.fft.rfft(error)

@@ -10,18 +10,18 @@ and c is the same for every i, so it follows from the values having to add up. A
 one table of 2^k numbers, and two passes of subset sums make it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 
 import numpy as np
 
-from bot.arrays import Floats, Mask
+from bot.arrays import Floats, Ints
 from bot.attribution.games import subsets
 from bot.attribution.leaf_blocks import WORKING_CELLS, Block, Packed
 
 _CACHED_CELLS = 1 << 16  # What stays in a processor's cache between two steps.
-_LEAVES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -30,42 +30,47 @@ class Table:
     sums: Floats  # T times the leaf's value, as (patterns, leaves).
     reached: Floats  # The share of the baseline that reaches each leaf.
 
-    def shares(self, met: Mask) -> Floats:
-        """Each condition's Shapley value, from whether it is met. Both are (..., length, leaves)."""
-        length, leaves = self.block.conditions.shape
-        steps = met * (leaves << np.arange(length))[:, np.newaxis]
-        pattern = steps.sum(axis=-2, keepdims=True)
-        without = self.sums.take(pattern + np.arange(leaves) - steps)
-        total = ((pattern == self.sums.size - leaves) - self.reached) * self.block.value
-        return np.subtract((total + without.sum(axis=-2, keepdims=True)) / length, without, out=without)
+    @cached_property
+    def _strides(self) -> Ints:
+        return (len(self.block) << np.arange(self.block.length))[:, np.newaxis]
+
+    @cached_property
+    def _leaves(self) -> Ints:
+        return np.arange(len(self.block))
+
+    def shares(self, met: Ints) -> Floats:
+        """Each condition's Shapley value, from 1 where it is met and else 0. Both are (..., length, leaves)."""
+        steps = met * self._strides
+        pattern = np.add.reduce(steps, axis=-2, keepdims=True)
+        without = self.sums.take(pattern + self._leaves - steps, mode="wrap")
+        common = np.add.reduce(without, axis=-2, keepdims=True)
+        common += ((pattern == self.sums.size - len(self._leaves)) - self.reached) * self.block.value
+        common /= self.block.length
+        return np.subtract(common, without, out=without)
 
     def add_many(self, applicants: Packed, values: Floats) -> None:
-        """Add these leaves' part to the values of many applicants."""
+        """Add these leaves' part to the values, as (features, applicants), of many applicants."""
         length = self.block.length
-        patterns_repeat = 1 << length < applicants.rows
-        shares_of = Table._looked_up if patterns_repeat else Table._worked_out
-        size = WORKING_CELLS // length // min(1 << length, applicants.rows)
-        for part, block in self.block.split(min(_LEAVES_AT_ONCE, size)):
-            table = Table(block, self.sums[:, part].copy(), self.reached[part])
-            present = np.flatnonzero(np.bincount(block.features.ravel()))
-            # A matrix product adds the shares up by feature several times faster than a scatter does.
-            by_feature = (block.features.T.reshape(-1, 1) == present).astype(np.float64)
-            added = [shares.reshape(len(shares), -1) @ by_feature for shares in shares_of(table, applicants)]
-            values[:, present] += np.concatenate(added)
+        add = Table._add_looked_up if 1 << length < applicants.rows else Table._add_worked_out
+        size = _CACHED_CELLS // length // min(1 << length, applicants.rows)
+        for part, block in self.block.split(min(size, WORKING_CELLS // applicants.rows)):
+            add(Table(block, self.sums[:, part].copy(), self.reached[part]), applicants, values)
 
-    def _worked_out(self, applicants: Packed) -> Iterator[Floats]:
-        met = applicants.met(self.block.conditions).view(bool)
-        yield self.shares(met.transpose(2, 0, 1)).transpose(0, 2, 1)
+    def _add_worked_out(self, applicants: Packed, values: Floats) -> None:
+        met = applicants.met(self.block.conditions).transpose(2, 0, 1).astype(np.intp)
+        shares = self.shares(met).reshape(applicants.rows, -1).T
+        for feature, share in zip(self.block.features.flat, shares, strict=True):
+            values[feature] += share
 
-    def _looked_up(self, applicants: Packed) -> Iterator[Floats]:
-        """The same shares, as (some applicants, leaves, length), working out each pattern only once."""
-        length, leaves = self.block.conditions.shape
-        shares = self.shares(subsets(length)[:, :, np.newaxis]).transpose(2, 0, 1).reshape(-1, length)
-        patterns = applicants.patterns(self.block.conditions).T
-        starts = np.arange(leaves) << length
-        step = _CACHED_CELLS // (length * leaves)
-        for start in range(0, applicants.rows, step):
-            yield shares.take(np.add(patterns[start : start + step], starts, order="C"), axis=0)
+    def _add_looked_up(self, applicants: Packed, values: Floats) -> None:
+        """Where applicants outnumber patterns, each pattern is worked out once."""
+        every_pattern = subsets(self.block.length).astype(np.intp)[:, :, np.newaxis]
+        shares = np.ascontiguousarray(self.shares(every_pattern).T)
+        patterns, totals = applicants.patterns(self.block.conditions), list(values)
+        for leaf, features in enumerate(self.block.features.T.tolist()):
+            pattern = patterns[leaf].astype(np.intp)
+            for feature, share in zip(features, shares[leaf], strict=True):
+                totals[feature] += share.take(pattern, mode="wrap")  # No index wraps; the mode is quickest.
 
 
 def tabulate(block: Block, baseline: Iterable[Packed]) -> Table:

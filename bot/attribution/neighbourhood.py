@@ -1,157 +1,94 @@
-"""LIME's neighbours: how each feature varies around one applicant, and the terms that describe it."""
+"""LIME's neighbours of one applicant, scored in one call and weighted by their nearness.
+
+They lie in two rings. In the inner one a single feature moves, in even steps, which measures its slope
+with almost no noise. In the outer one all move at once, which shows how they act together. Chance
+enters only there, so that ring counts for less, and the ranking holds from one seed to the next.
+"""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from random import Random
 
 import numpy as np
 
-from bot.arrays import Floats, Mask, Row
-from bot.product.features import Feature
-from bot.product.product import Product, per_product
-from bot.product.schema import is_quantity
+from bot.arrays import Floats, Row, Rows
+from bot.attribution.axes import Axis
+from bot.attribution.lattice import lattice
+from bot.product.product import Product
 
-_MOST_LEVELS = 24  # Rarer categories than these are not tried.
-_TAIL = 0.01  # The share at each end that is too wild to set the neighbourhood's size.
-_CHANCE_OF_STAYING = 0.5  # For a category, a missing value or a special code.
-_CHANCE_OF_A_CODE = (0.01, 0.03)  # For a quantity to become missing, or one special code.
+# How many neighbours are fitted, and how many held out.
+_OUTER = (449, 127)
+_INNER = (20, 6)  # For each feature.
+_OUTER_WEIGHT = 0.25  # Against 1 for each feature's inner neighbours.
 
 
 @dataclass(frozen=True)
-class Spread:
-    """How a feature varies in the reference. A level is a category, a special code or a missing value."""
+class Neighbours:
+    terms: Floats  # As (terms, neighbours), after a constant.
+    outputs: Floats
+    weights: Floats
 
-    feature: Feature
-    column: int
-    levels: Floats
-    shares: Floats  # Of the reference, for each level.
-    quantities: Floats  # Sorted.
-    quantity_share: float
-    deviation: float
-    usual_deviation: float  # The same without the tails.
+    def __getitem__(self, chosen: slice) -> "Neighbours":
+        return Neighbours(self.terms[:, chosen], self.outputs[chosen], self.weights[chosen])
+
+    @property
+    def is_flat(self) -> bool:
+        return not self.outputs.size or bool(np.ptp(self.outputs) < 1e-12)
 
 
-@per_product
-def spreads(product: Product) -> tuple[Spread, ...]:
-    """For each feature that the model reads, or from which one that it reads is derived."""
-    schema = product.schema
-    read = {schema.names[column] for column in product.model.used}
-    names = read.union(*map(schema.sources, read))
-    return tuple(
-        _spread(feature, column, product.reference[:, column])
-        for column, feature in enumerate(schema)
-        if feature.name in names
+def neighbours(product: Product, row: Row, axes: list[Axis], random: Random) -> tuple[Neighbours, Neighbours]:
+    """Those to fit, and those to hold out."""
+    inputs = [axis for axis in axes if not axis.spread.feature.is_derived]
+    rows, weights, fitted = _drawn(row, inputs, random)
+    product.schema.derive(rows)
+    # A formula can give nothing, as on dividing by zero, and some models do not take that.
+    derived = {axis.spread.column for axis in axes[len(inputs) :]}
+    if at_risk := sorted(derived.intersection(product.model.refuses_missing)):
+        refused = np.isnan(rows[:, at_risk]).any(axis=1)
+        rows[refused], weights[refused] = row, 0
+    terms, remoteness = np.ones((1 + sum(axis.term_count for axis in axes), len(rows))), np.zeros(len(rows))
+    for axis, own in zip(axes, term_slices(axes), strict=True):
+        distances = axis.describe(rows[:, axis.spread.column], terms[own])
+        if not axis.spread.feature.is_derived:
+            remoteness += distances
+    # The kernel widens with the number of features, so that the effective sample does not shrink with it.
+    weights *= np.exp(remoteness / -max(1, len(inputs)))
+    scored = Neighbours(terms, product.model.output(np.ascontiguousarray(rows)), weights)
+    return scored[:fitted], scored[fitted:]
+
+
+def term_slices(axes: list[Axis]) -> list[slice]:
+    ends = accumulate((axis.term_count for axis in axes), initial=1)
+    return [slice(start, end) for start, end in pairwise(ends)]
+
+
+def _drawn(row: Row, axes: list[Axis], random: Random) -> tuple[Rows, Floats, int]:
+    """The rows, their weights before the kernel, and how many of the first are to be fitted.
+
+    The order is: each axis's steps and levels, the outer ring, the outer ring held out, the steps held out.
+    """
+    steps, held_steps = _INNER
+    shifts = np.array([random.random() for _ in axes]).reshape(-1, 1)
+    uniform = np.hstack(
+        [
+            np.tile((np.arange(steps) + 0.5) / steps, (len(axes), 1)),
+            *(lattice(count, len(axes), random) for count in _OUTER),
+            (np.arange(held_steps) + shifts) / held_steps,
+        ]
     )
-
-
-def _spread(feature: Feature, column: int, values: Floats) -> Spread:
-    numeric = _is_number(feature, values)
-    levels, counts = np.unique(values[~numeric], return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_LEVELS]
-    quantities = np.sort(values[numeric])
-    deviation = usual = 0.0
-    if quantities.size and quantities[0] < quantities[-1]:
-        tail = int(_TAIL * len(quantities))
-        low, high = quantities[tail], quantities[-1 - tail]
-        deviation = float(quantities.std())
-        usual = float(quantities.clip(low, high).std()) if low < high else deviation
-    shares = counts[commonest] / len(values)
-    return Spread(feature, column, levels[commonest], shares, quantities, float(numeric.mean()), deviation, usual)
-
-
-def _is_number(feature: Feature, values: Floats) -> Mask:
-    return is_quantity(feature, values) & (not feature.is_category)
-
-
-def _same(values: Floats, levels: Floats) -> Mask:
-    """As (levels, values), with a missing value equal to itself."""
-    levels = levels[:, np.newaxis]
-    return (values == levels) | (np.isnan(values) & np.isnan(levels))
-
-
-class Axis:
-    """One feature around one applicant. Every term is zero at the applicant's own value."""
-
-    def __init__(self, spread: Spread, row: Row, width: float) -> None:
-        own = row[spread.column, np.newaxis]
-        others = ~_same(own, spread.levels)[:, 0]
-        self.spread = spread
-        self.value = float(own[0])
-        self.is_number = bool(_is_number(spread.feature, own)[0])
-        self._levels, self._shares = spread.levels[others], spread.shares[others]
-        self._reach = width * spread.usual_deviation
-        self._may_become_number = not self.is_number and spread.quantity_share > 0
-        self._centre = float(spread.quantities.mean()) if self._may_become_number else self.value
-        self.term_count = len(self._levels) + self._may_become_number + bool(spread.deviation)
-
-    def draw(self, uniform: Floats) -> Floats:
-        """The feature's values among the neighbours, from numbers spread evenly over 0 to 1."""
-        if self.is_number:
-            chances = self._shares.clip(*_CHANCE_OF_A_CODE)
-        else:
-            # Square roots give a rare level enough neighbours to be measured.
-            odds = np.sqrt(np.append(self._shares, self.spread.quantity_share))
-            chances = (1 - _CHANCE_OF_STAYING) * odds[:-1] / (odds.sum() or 1)
-        rest = 1 - chances.sum()
-        values = self._nearby(uniform / rest) if self.is_number else self._own_or_any(uniform, rest)
-        if chances.size:
-            moved = np.flatnonzero(uniform >= rest)
-            values[moved] = self._levels[np.searchsorted(rest + chances.cumsum()[:-1], uniform[moved])]
-        return values
-
-    def _nearby(self, uniform: Floats) -> Floats:
-        feature, value = self.spread.feature, self.value
-        low = max(value - self._reach, min(feature.low, value))
-        high = min(value + self._reach, max(feature.high, value))
-        if not (feature.whole and self._reach):
-            return low + uniform * (high - low)
-        low = np.ceil(max(min(low, value - 1), min(feature.low, value)))
-        high = np.floor(min(max(high, value + 1), max(feature.high, value)))
-        return np.floor(low + uniform * (high - low + 1))
-
-    def _own_or_any(self, uniform: Floats, rest: float) -> Floats:
-        if not self._may_become_number:
-            return np.full(len(uniform), self.value)
-        quantities = self.spread.quantities
-        ranks = (uniform - _CHANCE_OF_STAYING) / (rest - _CHANCE_OF_STAYING) * len(quantities)
-        return np.where(ranks < 0, self.value, quantities.take(ranks.astype(np.intp), mode="clip"))
-
-    def terms(self, values: Floats) -> Floats:
-        """As (terms, values): each other level, being a quantity at all, then the quantity in deviations."""
-        terms = np.empty((self.term_count, len(values)))
-        levels = len(self._levels)
-        if levels:
-            terms[:levels] = _same(values, self._levels)
-        if self.term_count > levels:
-            numeric = is_quantity(self.spread.feature, values)
-            terms[levels] = numeric
-            if self.spread.deviation:
-                terms[-1] = np.where(numeric, (values - self._centre) / self.spread.deviation, 0)
-        return terms
-
-    def remoteness(self, terms: Floats) -> Floats:
-        """Each neighbour's squared distance: 1 for another level, and for the edge of a quantity's window."""
-        if not self.spread.deviation:
-            return terms.sum(axis=0)
-        if not self.is_number:
-            return terms[:-1].sum(axis=0)
-        return terms[:-1].sum(axis=0) + np.minimum(1, (terms[-1] * self.spread.deviation / self._reach) ** 2)
-
-    def weight(self, coefficients: Floats) -> float:
-        """A quantity's slope for each deviation, or the effect of this level against the others."""
-        if self.is_number:
-            return float(coefficients[-1]) if self.spread.deviation else 0.0
-        shares = np.append(self._shares, [self.spread.quantity_share] * self._may_become_number)
-        return float(-coefficients[: len(shares)] @ shares / (shares.sum() or 1))
-
-    def mean_terms(self, values: Floats, windows: float) -> Floats:
-        """The mean of each term, with quantities counted no further than so many windows away."""
-        terms = self.terms(values)
-        if self.is_number and self.spread.deviation:
-            furthest = windows * self._reach / self.spread.deviation
-            terms[-1].clip(-furthest, furthest, out=terms[-1])
-        return terms.mean(axis=1)
-
-    def distance(self, mean_terms: Floats) -> float:
-        """How many times its weight the feature is worth, against people whose mean terms are given."""
-        if self.is_number:
-            return float(-mean_terms[-1]) if self.spread.deviation else 0.0
-        return float(mean_terms[: len(self._levels) + self._may_become_number].sum())
+    inner = sum(steps + len(axis.levels) for axis in axes)
+    outer = slice(inner, inner + sum(_OUTER))
+    weights = np.repeat(
+        [1 / steps, *(_OUTER_WEIGHT / count for count in _OUTER), 1 / held_steps],
+        [inner, *_OUTER, held_steps * len(axes)],
+    )
+    columns = np.repeat(row[:, np.newaxis], len(weights), axis=1)
+    start, held = 0, outer.stop
+    for axis, numbers in zip(axes, uniform, strict=True):
+        column, values = columns[axis.spread.column], axis.draw(numbers)
+        end = start + steps + len(axis.levels)
+        column[start:end] = np.concatenate([values[:steps], axis.levels])
+        column[outer] = values[steps:-held_steps]
+        column[held : held + held_steps] = values[-held_steps:]
+        start, held = end, held + held_steps
+    return columns.T, weights, inner + _OUTER[0]

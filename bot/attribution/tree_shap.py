@@ -13,7 +13,7 @@ from bot.models.leaves import Leaves
 
 _KEPT_CELLS = 1 << 22  # 32 MB of tables.
 _LONGEST_TABLE = 20
-_FEWEST_IN_A_BATCH = 32
+_FEWEST_IN_A_BATCH = 200
 
 
 class _Baseline:
@@ -59,20 +59,23 @@ class TreeShap(Explainer):
         if len(rows) < _FEWEST_IN_A_BATCH:
             return super().many(rows)
         step = rows_per_pack(self._leaves)
-        return np.vstack([self._batch(rows[start : start + step]) for start in range(0, len(rows), step)])
+        values = np.empty(rows.shape)
+        for start in range(0, len(rows), step):
+            values[start : start + step] = self._batch(rows[start : start + step])
+        return values
 
     def _one(self, row: Row, tables: list[Table], long: list[Block]) -> Floats:
-        met = self._leaves.met(row[np.newaxis])[0]
+        met = self._leaves.met(row[np.newaxis])[0].astype(np.intp)
         values = np.zeros(len(row))
         for table in tables:
-            table.block.credit(table.shares(met.take(table.block.conditions)), values)
+            table.block.credit(table.shares(met.take(table.block.conditions, mode="wrap")), values)
         for block in long:
-            block.credit(long_shares(block, met.take(block.conditions), self._baseline), values)
+            block.credit(long_shares(block, met.take(block.conditions) == 1, self._baseline), values)
         return values
 
     def _batch(self, rows: Rows) -> Floats:
         applicants = pack(self._leaves, rows)
-        values = np.zeros(rows.shape)
+        values = np.zeros(rows.shape[::-1])
         for table in self._tables:
             table.add_many(applicants, values)
         too_long = []
@@ -83,8 +86,8 @@ class TreeShap(Explainer):
             else:
                 too_long.append(block)
         if too_long:
-            values += [self._one(row, [], too_long) for row in rows]
-        return values
+            return values.T + [self._one(row, [], too_long) for row in rows]
+        return values.T
 
     def _worth_a_table(self, length: int, applicants: int) -> bool:
         """Whether a table that is used once costs less than pairing each applicant with each baseline row."""

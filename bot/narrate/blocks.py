@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal, TypeAlias
 
 Tone = Literal["plain", "heading", "good", "bad", "note"]
@@ -81,15 +80,16 @@ Block: TypeAlias = Paragraph | Items | Bars | Card | Table
 Blocks: TypeAlias = tuple[Block, ...]
 
 
-def as_text(blocks: Iterable[Block]) -> str:
-    """Blocks with a blank line between them, except that a heading or a lead-in touches what it opens."""
-    return "".join(
-        _gap(before, block) + block.text for before, block in pairwise([None, *blocks]) if block is not None
-    )
-
-
-def _gap(before: Block | None, block: Block) -> str:
-    if before is None:
-        return ""
+def touches(before: Block, block: Block) -> bool:
+    """Whether no blank line comes between: a heading or a lead-in touches what it opens."""
     opens = isinstance(before, Paragraph) and (before.tone == "heading" or before.text.endswith(":"))
-    return "\n" if opens and not isinstance(block, Card) else "\n\n"
+    return opens and not isinstance(block, Card)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    lines: list[str] = []
+    before = None
+    for block in blocks:
+        lines += [block.text] if before is None or touches(before, block) else ["", block.text]
+        before = block
+    return "\n".join(lines)

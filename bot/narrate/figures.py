@@ -20,13 +20,17 @@ def exactly(number: float, times: float = 1) -> Decimal:
 
 
 def rounded(number: Decimal, places: int, *, apart_from: Iterable[Decimal] = ()) -> Decimal:
-    """Round to `places`, or to more where fewer would reach or cross one of `apart_from`."""
+    """Round to `places`, or to more where fewer would reach or cross one of `apart_from`, rounded or not."""
     if not number.is_finite():
         return number
-    others = tuple(apart_from)
+    others = [other for other in apart_from if other.is_finite()]
     for more in range(places, _MOST_PLACES):
-        near = number.quantize(Decimal(1).scaleb(-more), context=_WIDE)
-        if all(near.compare(other) == number.compare(other) for other in others):
+        unit = Decimal(1).scaleb(-more)
+        near = _WIDE.quantize(number, unit)
+        if near == number or all(
+            number.compare(other) == near.compare(other) == near.compare(_WIDE.quantize(other, unit))
+            for other in others
+        ):
             return near
     return number
 

@@ -106,7 +106,8 @@ class Narrator:
             if rule.feature == feature.name
             for n in (rule.minimum, rule.maximum)
         ]
-        others = [as_shown(feature, other) for other in (0, *limits, *against) if is_amount(feature, other)]
+        marks = (0, *limits, *(other for other in against if other != value))
+        others = [as_shown(feature, mark) for mark in marks if is_amount(feature, mark)]
         number = as_shown(feature, value)
         return self._with_unit(feature, rounded(number, natural_places(feature, number), apart_from=others))
 
@@ -118,6 +119,12 @@ class Narrator:
         number = as_shown(feature, value)
         # Twelve digits are all that a figure means: 0.1 + 0.2 is 0.3.
         return self._with_unit(feature, rounded(number, places_for(number, 12)))
+
+    def distance(self, feature: Feature | str, old: Value, new: Value) -> str:
+        """How far apart two quantities are, in the feature's unit."""
+        feature = self.feature(feature)
+        size = abs(as_shown(feature, new) - as_shown(feature, old))
+        return self._with_unit(feature, rounded(size, natural_places(feature, size)))
 
     def number(self, number: float, places: int | None = None) -> str:
         decimal = exactly(number)
@@ -136,7 +143,7 @@ class Narrator:
         return self.say("unit.percent", number=self.out_of_100(share, against=against))
 
     def out_of_100(self, share: float, *, against: Iterable[float] = ()) -> str:
-        others = [_ZERO, _HUNDRED, *(exactly(other, 100) for other in against)]
+        others = [_ZERO, _HUNDRED, *(exactly(other, 100) for other in against if other != share)]
         return self._written(rounded(exactly(share, 100), 0, apart_from=others))
 
     def join(self, items: Iterable[object], word: Literal["and", "or"] = "and") -> str:

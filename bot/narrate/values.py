@@ -1,7 +1,7 @@
 """What kind of thing a feature's value is, and the size at which it is shown."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,6 +21,11 @@ def is_amount(feature: Feature, value: Value) -> bool:
     """Whether a value is a real quantity: not a category, a special code or missing."""
     is_number = isinstance(value, NUMBERS) and value == value
     return is_number and not feature.is_category and not special_code(feature, value)
+
+
+def direction(old: Any, new: Any) -> Literal["higher", "lower"]:
+    """Where `new` lies from `old`, of two different quantities."""
+    return "higher" if new > old else "lower"
 
 
 def as_shown(feature: Feature, value: Any) -> Decimal:

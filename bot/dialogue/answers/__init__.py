@@ -1,0 +1,1 @@
+"""The answers to questions, a module for each family."""

@@ -1,0 +1,48 @@
+"""How far one field must move, or may."""
+
+from bot.dialogue.exchange import Exchange
+from bot.dialogue.subject import about, depends
+from bot.explanation.factors import changeable
+from bot.explanation.facts import Explanation
+from bot.recourse.reach import reach
+from bot.understand.meaning import Meaning
+
+
+def how_much(exchange: Exchange) -> Exchange:
+    case, fields = exchange.case, exchange.meaning.fields
+    if exchange.stage == "decided" and fields and case.unknown.issuperset(fields) and not case.what_if:
+        return depends(exchange, case.details)
+    return _how_much(exchange)
+
+
+@about("tried")
+def _how_much(exchange: Exchange, explanation: Explanation) -> Exchange:
+    amount = exchange.schema.with_role("loan_amount")
+    names = exchange.meaning.fields or ((amount.name,) if amount else ())
+    if not names:
+        return exchange.say("chat.how_much.which").awaiting(on_field=Meaning(("how_much",)))
+    for name in names:
+        exchange = needed(exchange, explanation, name)
+    return exchange
+
+
+def needed(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:
+    product, feature = exchange.product, exchange.schema[name]
+    if feature.role == "loan_amount" and feature.action:
+        return exchange.show("story.offer", explanation=explanation)
+    if feature.protected:
+        return exchange.say("chat.how_much.protected", label=name)
+    rules = [rule for rule in product.spec.rules if rule.feature == name and not rule.when]
+    if feature.is_derived:
+        value, sources = explanation.values[name], exchange.sources(name)
+        return exchange.show("how_much_derived", field=name, present=value, rules=rules, sources=sources)
+    found = reach(product, product.schema.encode(explanation.values), name)
+    failed = [rule for rule in product.spec.rules if rule.name in explanation.decision.failed_rules]
+    return exchange.show(
+        "room" if explanation.decision.approved else "reach",
+        reach=found,
+        present=explanation.values[name],
+        rules=rules,
+        blocking=[rule for rule in failed if name not in exchange.sources(rule.feature)],
+        changeable=name in changeable(product),
+    )

@@ -1,0 +1,75 @@
+"""The decision and its reasons, at three depths."""
+
+from dataclasses import replace
+
+from bot.dialogue import what_if
+from bot.dialogue.exchange import Exchange
+from bot.dialogue.state import Depth
+from bot.dialogue.subject import about, closeness, depends, no_decision
+from bot.explanation.facts import Explanation
+
+DEPTHS: tuple[Depth, ...] = ("short", "full", "technical")
+# After one of these, "simpler" is about the story. After any other question, it is about that answer.
+_RETOLD = frozenset({"decision", "why", "how", "letter", "trust", "compare", "about_model", "effect"})
+
+
+def announce(exchange: Exchange) -> Exchange:
+    """The decision, why, and what to change: for details that have just been confirmed or corrected."""
+    exchange, real = exchange.noting(covered=frozenset(), listed=None), exchange.real
+    if real is None:
+        return no_decision(exchange)
+    if exchange.case.unknown:
+        exchange = depends(exchange, exchange.case.details)
+    told = exchange.show("story", explanation=real, depth=exchange.state.depth)
+    return told.show("in_force", what_if=exchange.case.what_if) if exchange.case.what_if else told
+
+
+def decision(exchange: Exchange) -> Exchange:
+    real, is_trying = exchange.real, exchange.case.what_if and not exchange.state.withheld
+    if real:
+        exchange = closeness(exchange.show("story.decision", explanation=real), real.decision)
+    elif not is_trying:
+        return no_decision(exchange)
+    return what_if.result(exchange) if is_trying else exchange
+
+
+@about("denial")
+def why(exchange: Exchange, explanation: Explanation) -> Exchange:
+    if explanation.decision.approved:
+        exchange = exchange.show("story.decision", explanation=explanation)
+    exchange = exchange.show("story.reasons", explanation=explanation)
+    if exchange.state.depth != "short":
+        exchange = exchange.show("story.weights", explanation=explanation)
+        exchange = exchange.show("story.cross_check", explanation=explanation)
+    if exchange.state.depth == "technical":
+        return exchange.show("story.technical", explanation=explanation)
+    return exchange
+
+
+def set_depth(exchange: Exchange) -> Exchange:
+    """The depth that a message asks for. "Simpler" is one step down from the present one."""
+    meaning = exchange.meaning
+    wanted = next((depth for depth in DEPTHS if depth in meaning.cues), None)
+    if wanted is None and "simpler" in meaning.intents and exchange.stage == "decided":
+        wanted = DEPTHS[max(DEPTHS.index(exchange.state.depth) - 1, 0)]
+    return exchange.noting(depth=wanted) if wanted else exchange
+
+
+def simpler(exchange: Exchange) -> Exchange:
+    """The last thing said, again: the story at another depth, or a question with an example."""
+    state, last = exchange.state, exchange.state.last_question
+    if last and _RETOLD.isdisjoint(last.intents) and exchange.meaning.cues.isdisjoint(DEPTHS[1:]):
+        again = replace(exchange, replies=(*exchange.replies, *state.last_replies))
+        return again.say("chat.simpler.any_word")
+    if exchange.asking:
+        return exchange.show("example", field=exchange.asking)
+    if exchange.stage == "confirm":
+        return exchange.say("chat.simpler.confirm")
+    return _retell(exchange)
+
+
+@about("denial")
+def _retell(exchange: Exchange, explanation: Explanation) -> Exchange:
+    depth = exchange.state.depth
+    told = exchange.noting(listed=explanation).show("story", explanation=explanation, depth=depth)
+    return told.say("chat.simpler.more") if depth == "short" else told

@@ -1,0 +1,93 @@
+"""A reply as blocks, in one language."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from bot.dialogue.reply import Reply
+from bot.explanation.factors import typical
+from bot.explanation.facts import Explanation
+from bot.narrate import reasons, story
+from bot.narrate.blocks import Blocks, Paragraph
+from bot.narrate.narrator import Narrator
+from bot.product.features import Applicant, Value
+from bot.product.spec import Rule
+from bot.recourse.results import Limit
+
+
+@dataclass(frozen=True)
+class Words:
+    """Pieces of sentences that the chat's templates share. They get it as `words`."""
+
+    _narrator: Narrator
+
+    def labels(self, names: Iterable[str]) -> str:
+        return self._narrator.join(map(self._narrator.label, names))
+
+    def pair(self, name: str, value: Value, was: Applicant | None = None) -> str:
+        """A label and its value, with the value that it had in `was`, if any."""
+        narrator, label = self._narrator, self._narrator.label(name)
+        # What the person gave is echoed to the last digit. What was worked out may be rounded.
+        written = narrator.value if narrator.feature(name).is_derived else narrator.exact
+        if was is None or name not in was or written(name, was[name]) == written(name, value):
+            return narrator.say("chat.pair", label=label, value=written(name, value))
+        return narrator.say(
+            "chat.pair.changed", label=label, value=written(name, value), old=written(name, was[name])
+        )
+
+    def pairs(self, values: Applicant) -> str:
+        return "; ".join(self.pair(name, value) for name, value in values.items())
+
+    def lines(self, values: Applicant, was: Applicant) -> list[str]:
+        return [self._narrator.capitalised(self.pair(name, value, was)) for name, value in values.items()]
+
+    def limit(self, name: str, limit: Limit) -> str:
+        low, high = (self._narrator.exact(name, end) for end in limit)
+        if None not in limit:
+            return self._narrator.say("chat.limit.between", low=low, high=high)
+        key = "chat.limit.at_most" if limit[0] is None else "chat.limit.at_least"
+        return self._narrator.say(key, low=low, high=high)
+
+    def quoted(self, name: str, values: Iterable[Value]) -> str:
+        narrator = self._narrator
+        return narrator.join(
+            (narrator.say("value.quoted", value=narrator.value(name, each)) for each in values), "or"
+        )
+
+    def example(self, name: str) -> str:
+        """A round figure near the usual one."""
+        usual = typical(self._narrator.product)[name]
+        number = usual if isinstance(usual, int | float) else self._narrator.feature(name).low
+        return self._narrator.value(name, float(f"{number:.2g}"))
+
+    def statement(self, name: str, value: Value, against: Value = None) -> str:
+        return reasons.statement(self._narrator, name, value, against=against)
+
+    def rule(self, rule: Rule) -> str:
+        return reasons.rule(self._narrator, rule)
+
+
+def _phrase(narrator: Narrator, key: str, fields: Iterable[str], values: Mapping[str, object]) -> Blocks:
+    return (Paragraph(narrator.say(key, label=Words(narrator).labels(fields), **values)),)
+
+
+def _letter(narrator: Narrator, explanation: Explanation) -> Blocks:
+    from bot.letters.letter import letter_blocks
+
+    # Only the saved file is dated, so that the same chat always reads the same.
+    return letter_blocks(narrator, explanation, date=None)
+
+
+# Replies that need no template in templates/chat/.
+_TOLD_ELSEWHERE: Mapping[str, Callable[..., Blocks]] = {
+    "phrase": _phrase,
+    "letter": _letter,
+    "story": story.story,
+    "story.option": story.option,
+    **{f"story.{name}": section for name, section in story.SECTIONS.items()},
+}
+
+
+def draw(narrator: Narrator, reply: Reply) -> Blocks:
+    if reply.template in _TOLD_ELSEWHERE:
+        return _TOLD_ELSEWHERE[reply.template](narrator, **reply.facts)
+    return narrator.blocks(f"chat/{reply.template}.j2", words=Words(narrator), **reply.facts)

@@ -1,0 +1,94 @@
+"""Taking the details: one question at a time, a read-back, and corrections at any point."""
+
+from dataclasses import replace
+
+from bot.dialogue.doubts import ask_for, doubting
+from bot.dialogue.exchange import Exchange
+from bot.dialogue.figures import figures, incomputable, named, with_derived
+from bot.dialogue.state import Case
+from bot.product.features import Applicant
+from bot.understand.meaning import Meaning
+
+
+def facts_in(meaning: Meaning) -> tuple[str, ...]:
+    """The fields that a message gives as real details."""
+    if "provide" not in meaning.intents:
+        return ()
+    is_mixed = "what_if" in meaning.intents or "limit" in meaning.intents
+    return tuple(name for name in named(meaning) if name in meaning.stated or not is_mixed)
+
+
+def provide(exchange: Exchange) -> Exchange:
+    schema, meaning = exchange.schema, exchange.meaning
+    names = facts_in(meaning)
+    given = figures(schema, meaning, [n for n in names if not schema[n].is_derived], exchange.case.details)
+    exchange = doubting(store(exchange, given.values), given.doubts)
+    for name in names:
+        if schema[name].is_derived:
+            exchange = worked_out(exchange, name)
+    if not names and not meaning.doubts and meaning.fields:
+        return ask_for(exchange, exchange.sources(meaning.fields[0])[0], Meaning(("provide",)))
+    if meaning.intents == ("provide",) and not names and not meaning.doubts and not exchange.asking:
+        return exchange.say("chat.fix.which").awaiting(on_field=meaning)
+    return exchange
+
+
+def store(exchange: Exchange, values: Applicant) -> Exchange:
+    """Keep real details, and echo them."""
+    case = exchange.case
+    if not values:
+        return exchange
+    if needed := incomputable(exchange.schema, {**case.details, **values}):
+        return exchange.show("incomputable", field=needed, sources=exchange.sources(needed))
+    was = {name: old for name, old in case.details.items() if values.get(name, old) != old}
+    return exchange.show("noted", values=dict(values), was=was).amending(
+        details={**case.details, **values},
+        unknown=case.unknown - values.keys(),
+        what_if={name: tried for name, tried in case.what_if.items() if name not in values},
+    )
+
+
+def worked_out(exchange: Exchange, name: str) -> Exchange:
+    return exchange.show("derived", field=name, sources=exchange.sources(name))
+
+
+def dont_know(exchange: Exchange) -> Exchange:
+    """Leave the answer open, and say how to find it. Nothing is ever put in its place unasked."""
+    meaning, case, asking = exchange.meaning, exchange.case, exchange.asking
+    names = [name for name in meaning.fields if name not in named(meaning)] or ([asking] if asking else [])
+    names = [name for name in names if not exchange.schema[name].is_derived and name not in named(meaning)]
+    if not names:
+        return exchange.say("chat.unknown.nothing_asked")
+    for name in names:
+        exchange = exchange.show(
+            "find_out", field=name, refuses="refuses" in meaning.cues, in_form=exchange.stage != "decided"
+        )
+    details = {name: value for name, value in case.details.items() if name not in names}
+    return exchange.amending(details=details, unknown=case.unknown.union(names))
+
+
+def prompt(exchange: Exchange, before: Case) -> Exchange:
+    """End with the form's next question or the read-back, unless something else has just been asked."""
+    if exchange.state.awaited and not exchange.state.awaited.is_aside:
+        return exchange
+    if exchange.stage == "form":
+        return exchange.show("ask", field=exchange.case.pending(exchange.schema)[0])
+    if exchange.stage == "decided":
+        return exchange
+    is_new = replace(exchange.case, constraints=before.constraints) != before
+    return (_details(exchange, "chat.read_back") if is_new else exchange).say("chat.confirm")
+
+
+def summary(exchange: Exchange) -> Exchange:
+    case = exchange.case
+    if not case.details and not case.unknown:
+        return exchange.say("chat.summary.empty")
+    shown = _details(exchange, "chat.summary").show("conditions", constraints=case.constraints)
+    return shown.show("in_force", what_if=case.what_if) if case.what_if else shown
+
+
+def _details(exchange: Exchange, lead_in: str) -> Exchange:
+    case, schema = exchange.case, exchange.schema
+    values = with_derived(schema, case.details)
+    fields = [name for name in schema.names if name in values or name in case.unknown]
+    return exchange.show("details", lead_in=lead_in, fields=fields, values=values)

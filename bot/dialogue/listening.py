@@ -1,0 +1,64 @@
+"""Reading a message in the light of what the bot has just asked."""
+
+from dataclasses import replace
+
+from bot.dialogue.figures import named
+from bot.dialogue.state import Awaited, State
+from bot.narrate.safe import printable
+from bot.product.schema import Schema
+from bot.understand.meaning import Doubt, Meaning
+from bot.understand.reader import MESSAGE_LIMIT, Reader
+from bot.understand.secrets import HIDDEN, redact
+
+# What a field's name with little else may be read as.
+_BARE_NAME = frozenset(
+    {"provide", "out_of_scope", "effect", "how_much", "define", "dispute", "lock", "no", "social"}
+)
+
+
+def shown(text: str) -> str:
+    """A message as the transcript keeps it. One that was too long to check for secrets is not kept."""
+    return HIDDEN if len(text) > MESSAGE_LIMIT else redact(printable(text)).strip()
+
+
+def heard(reader: Reader, text: str, state: State, schema: Schema) -> Meaning:
+    awaited, asking = state.awaited or Awaited(), state.asking(schema)
+    if awaited.on_field or (awaited.on_yes and awaited.field):
+        # "No" to "do you mean ₹8,000?" is a no, where to the form's own question it is a zero.
+        alone = reader.read(text, asking=None)
+        if alone.intents in (("yes",), ("no",)):
+            return alone
+        if awaited.on_field and alone.fields and not _given(alone) and _BARE_NAME.issuperset(alone.intents):
+            return _with_field(awaited.on_field, alone.fields)
+    meaning = reader.read(text, asking=asking)
+    if awaited.meant_as and awaited.field in _given(meaning):
+        return _recast(meaning, awaited.meant_as)
+    follows = awaited.bare_figure or _just_tried(state)
+    if follows and not asking and any(doubt.kind == "which_field" for doubt in meaning.doubts):
+        # "And 4 lakh?" goes on from what was said before it.
+        again = reader.read(text, asking=follows)
+        if follows in _given(again):
+            return again if awaited.bare_figure else _recast(again, Meaning(("what_if",)))
+    return meaning
+
+
+def _given(meaning: Meaning) -> set[str]:
+    return {*named(meaning), *(doubt.field for doubt in meaning.doubts if doubt.field)}
+
+
+def _just_tried(state: State) -> str | None:
+    last = state.last_question
+    return next(reversed([*state.case.what_if]), None) if last and "what_if" in last.intents else None
+
+
+def _with_field(earlier: Meaning, fields: tuple[str, ...]) -> Meaning:
+    """An earlier message, now that the person has said which detail it was about."""
+    placed = tuple(Doubt("vague", fields[0], guess=doubt.heard) for doubt in earlier.doubts)
+    return replace(earlier, fields=fields, doubts=placed)
+
+
+def _recast(meaning: Meaning, meant_as: Meaning) -> Meaning:
+    """A bare answer as the what-if or limit that it was asked for."""
+    intents = [meant_as.intents[0] if intent == "provide" else intent for intent in meaning.intents]
+    bounds = {**meant_as.bounds, **meaning.bounds}
+    return replace(meaning, intents=tuple(dict.fromkeys(intents)), bounds=bounds, stated=frozenset())

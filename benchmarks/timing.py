@@ -33,7 +33,7 @@ def timed(job: Callable[[], Result]) -> tuple[float, Result]:
 
 
 def side_by_side(jobs: Mapping[str, Callable[[Case], Any]], cases: Sequence[Case]) -> dict[str, Times]:
-    """Time every job on every case, after one call to warm up. They take turns, so other load hits all alike."""
+    """Time every job on every case, after a call to warm up. They take turns, so load hits all alike."""
     for job in jobs.values():
         job(cases[0])
     runs: dict[str, list[tuple[float, Any]]] = {name: [] for name in jobs}

@@ -14,14 +14,16 @@ from bot.attribution.spread import Spread, level_of
 from bot.product.schema import is_quantity
 
 _MOST_LEVELS = 64  # Rarer categories than these are not tried.
-_CHANCE_OF_STAYING = 0.7  # For a category, a missing value or a special code.
+_CHANCE_OF_STAYING = 0.5  # For a category, a missing value or a special code.
 
 
 class Axis(ABC):
     term_count: int
+    window: tuple[float, float] | None = None
 
     def __init__(self, spread: Spread, value: float) -> None:
         self.spread, self.value = spread, value
+        self._unit = spread.deviation or 1.0
         own = level_of(value)
         self._others = [level for level in spread.levels if level != own][:_MOST_LEVELS]
         self.levels = np.array(self._others, dtype=np.float64)
@@ -35,14 +37,14 @@ class Axis(ABC):
         """Fill in the terms of neighbours, and give their squared distances, which are at most 1."""
 
     @abstractmethod
-    def mean_terms(self, group: Spread, windows: float) -> Floats:
-        """The mean of each term over a group, counting no quantity as more than so many windows away."""
+    def mean_terms(self, group: Spread) -> Floats:
+        """The mean of each term over a group, with its quantities brought within the window."""
 
     @abstractmethod
     def weight(self, coefficients: Floats) -> float: ...
 
     @abstractmethod
-    def distance(self, mean_terms: Floats) -> float:
+    def distance(self, group: Spread) -> float:
         """How many times its weight the applicant's value is worth, against a group."""
 
     def _mark_levels(self, values: Floats, terms: Floats) -> None:
@@ -61,15 +63,16 @@ class QuantityAxis(Axis):
         feature = spread.feature
         self.term_count = len(self.levels) + 1
         self._whole = feature.whole and value.is_integer()
-        self._unit = spread.deviation or 1.0
         self._reach = max(width * spread.usual_deviation, float(self._whole)) if spread.deviation else 0.0
         self._low = max(value - self._reach, min(feature.low, value))
         self._high = min(value + self._reach, max(feature.high, value))
+        if self._whole:
+            self._low, self._high = float(ceil(self._low)), float(floor(self._high))
+        self.window = self._low, self._high
 
     def draw(self, uniform: Floats) -> Floats:
         if self._whole:
-            low, high = ceil(self._low), floor(self._high)
-            return np.floor(uniform * (high - low + 1)) + low
+            return np.floor(uniform * (self._high - self._low + 1)) + self._low
         return uniform * (self._high - self._low) + self._low
 
     def describe(self, values: Floats, terms: Floats) -> Floats:
@@ -79,26 +82,24 @@ class QuantityAxis(Axis):
         np.divide(moves, self._unit, out=terms[-1])
         return np.square(moves / (self._reach or 1.0)) + is_level
 
-    def mean_terms(self, group: Spread, windows: float) -> Floats:
-        furthest = windows * (self._reach or 1.0)
-        moves = (group.quantities - self.value).clip(-furthest, furthest)
+    def mean_terms(self, group: Spread) -> Floats:
+        moves = group.quantities.clip(self._low, self._high) - self.value
         mean = group.quantity_share * moves.sum() / max(1, len(moves))
         return np.array([*self._level_shares(group), mean / self._unit])
 
     def weight(self, coefficients: Floats) -> float:
         return float(coefficients[-1])
 
-    def distance(self, mean_terms: Floats) -> float:
-        return float(-mean_terms[-1])
+    def distance(self, group: Spread) -> float:
+        return (self.value - group.mean) * group.quantity_share / self._unit
 
 
 class LevelAxis(Axis):
-    """The applicant has a level. The neighbours have it too, or another, or any of the reference's quantities."""
+    """The applicant has a level. A neighbour has it too, or another, or any quantity in the reference."""
 
     def __init__(self, spread: Spread, value: float) -> None:
         super().__init__(spread, value)
         self._has_quantities = spread.quantity_share > 0
-        self._centre = float(spread.quantities.mean()) if self._has_quantities else 0.0
         # Two more terms: being a quantity at all, and how far that is from the reference's mean.
         self.term_count = len(self.levels) + 2 * self._has_quantities
         self._shares = np.array(self._level_shares(spread) + [spread.quantity_share] * self._has_quantities)
@@ -119,25 +120,24 @@ class LevelAxis(Axis):
         self._mark_levels(values, terms)
         if self._has_quantities:
             terms[-2] = numeric = is_quantity(self.spread.feature, values)
-            terms[-1] = np.where(numeric, self._in_deviations(values), 0)
+            terms[-1] = np.where(numeric, (values - self.spread.mean) / self._unit, 0)
         return terms[: len(self._shares)].sum(axis=0)
 
-    def mean_terms(self, group: Spread, windows: float) -> Floats:
+    def mean_terms(self, group: Spread) -> Floats:
         means = self._level_shares(group)
         if self._has_quantities:
-            mean = self._in_deviations(group.quantities).sum() / max(1, len(group.quantities))
-            means += [group.quantity_share, group.quantity_share * mean]
+            means += [
+                group.quantity_share,
+                group.quantity_share * (group.mean - self.spread.mean) / self._unit,
+            ]
         return np.array(means)
 
     def weight(self, coefficients: Floats) -> float:
         """The effect of this level against the others."""
         return float(-coefficients[: len(self._shares)] @ self._shares / (self._shares.sum() or 1.0))
 
-    def distance(self, mean_terms: Floats) -> float:
-        return float(mean_terms[: len(self._shares)].sum())
-
-    def _in_deviations(self, quantities: Floats) -> Floats:
-        return (quantities - self._centre) / (self.spread.deviation or 1.0)
+    def distance(self, group: Spread) -> float:
+        return float(sum(self._level_shares(group))) + group.quantity_share
 
 
 def axis_of(spread: Spread, row: Row, width: float) -> Axis:

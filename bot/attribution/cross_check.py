@@ -3,19 +3,21 @@
 from typing import Literal
 
 from bot.arrays import Row
+from bot.attribution.footing import lime_contributions
 from bot.attribution.results import CrossCheck, GroupComparison, LimeWeights, ShapValues
 from bot.product.product import Product, per_product
 
 _LEADING = 3
 _MATERIAL = 0.25  # A leading reason is at least this share of the strongest.
-_NEARLY_AS_STRONG = 0.5  # Within this ratio, the order of two reasons is no disagreement.
+_NEARLY_AS_STRONG = 1 / 3  # Within this ratio, the order of two reasons is no disagreement.
+_FAINT = 0.1  # Under this share of the strongest, a sign means nothing.
 _POOR_FIT = 0.3
 _NOTHING = 1e-9
 
 
 @per_product
 def feature_groups(product: Product) -> dict[str, tuple[str, ...]]:
-    """Each derived feature that the model reads with its inputs, merged where they overlap, and the rest alone.
+    """Each derived feature that the model reads with its inputs, merged on overlap, and the rest alone.
 
     A group takes the name of the feature that is computed from the most inputs.
     """
@@ -36,7 +38,8 @@ def _breadth(product: Product, name: str) -> tuple[bool, int]:
 def cross_check(product: Product, row: Row, shap: ShapValues, lime: LimeWeights) -> CrossCheck:
     groups = feature_groups(product)
     by_shap = {name: sum(shap.values[member] for member in group) for name, group in groups.items()}
-    by_lime = {name: sum(map(lime.contribution, group)) for name, group in groups.items()}
+    contributions = lime_contributions(product, row, lime)
+    by_lime = {name: sum(contributions[member] for member in group) for name, group in groups.items()}
     leading = {*_leading(by_shap), *_leading(by_lime)}
     opposed = {name for name in leading if _opposed(_relative(by_shap, name), _relative(by_lime, name))}
     outranked = _outranked(by_shap, by_lime) | _outranked(by_lime, by_shap)
@@ -64,7 +67,7 @@ def _leading(contributions: dict[str, float]) -> list[str]:
 
 
 def _opposed(one: float, other: float) -> bool:
-    return one * other < 0
+    return one * other < 0 and min(abs(one), abs(other)) >= _FAINT
 
 
 def _outranked(one: dict[str, float], other: dict[str, float]) -> set[str]:

@@ -39,7 +39,7 @@ class Table:
         return np.arange(len(self.block))
 
     def shares(self, met: Ints) -> Floats:
-        """Each condition's Shapley value, from 1 where it is met and else 0. Both are (..., length, leaves)."""
+        """Each condition's Shapley value, from 1 where it is met. Both are (..., length, leaves)."""
         steps = met * self._strides
         pattern = np.add.reduce(steps, axis=-2, keepdims=True)
         without = self.sums.take(pattern + self._leaves - steps, mode="wrap")

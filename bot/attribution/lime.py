@@ -7,13 +7,11 @@ import numpy as np
 from bot.arrays import Floats, Row
 from bot.attribution.axes import Axis, axis_of
 from bot.attribution.neighbourhood import Neighbours, neighbours, term_slices
-from bot.attribution.results import LimeWeights
+from bot.attribution.results import LimeWeights, Line
 from bot.attribution.spread import baseline_spreads, reference_spreads
 from bot.product.product import Product
 
 _WIDTHS = (1.0, 4.0, 64.0)  # In standard deviations. A wider window is tried only where the model is flat.
-_EXACT_FIT = 0.9999
-_TRUSTED_WINDOWS = 2.0
 
 
 def lime_weights(product: Product, row: Row, *, seed: int = 0) -> LimeWeights:
@@ -24,16 +22,16 @@ def lime_weights(product: Product, row: Row, *, seed: int = 0) -> LimeWeights:
         if not fitted.is_flat:
             break
     inputs = [axis for axis in axes if not axis.spread.feature.is_derived]
-    line = _fit(fitted, inputs)
-    fidelity = _r_squared(line, held_out)
+    fit = _fit(fitted, inputs)
+    fidelity = _r_squared(fit, held_out)
     weights = dict.fromkeys((feature.name for feature in product.schema.inputs), 0.0)
     for axis, own in zip(inputs, term_slices(inputs), strict=True):
-        weights[axis.spread.feature.name] = axis.weight(line[own])
+        weights[axis.spread.feature.name] = axis.weight(fit[own])
     if len(inputs) < len(axes):
         # A ratio bends too much for a line in its inputs to reach the baseline, so it gets its own term.
-        line = _fit(fitted, axes)
-    distances, remainders = _footing(product, axes, weights, line, _r_squared(line, fitted) >= _EXACT_FIT)
-    return LimeWeights(weights, product.model.scale, fidelity, len(fitted.outputs), distances, remainders)
+        fit = _fit(fitted, axes)
+    lines = _lines(product, axes, weights, fit)
+    return LimeWeights(weights, product.model.scale, fidelity, len(fitted.outputs), lines)
 
 
 def _fit(fitted: Neighbours, axes: list[Axis]) -> Floats:
@@ -49,24 +47,21 @@ def _fit(fitted: Neighbours, axes: list[Axis]) -> Floats:
     return np.linalg.solve(moments, weighted @ (fitted.outputs * roots))
 
 
-def _r_squared(line: Floats, scored: Neighbours) -> float:
+def _r_squared(fit: Floats, scored: Neighbours) -> float:
     if scored.is_flat:
-        return float(not line.any())
+        return float(not fit.any())
     outputs, weights = scored.outputs, scored.weights
-    missed = weights @ (outputs - line @ scored.terms[: len(line)]) ** 2
+    missed = weights @ (outputs - fit @ scored.terms[: len(fit)]) ** 2
     spread = weights @ (outputs - weights @ outputs / weights.sum()) ** 2
     return max(0.0, float(1 - missed / spread))
 
 
-def _footing(
-    product: Product, axes: list[Axis], weights: dict[str, float], line: Floats, is_exact: bool
-) -> tuple[dict[str, float], dict[str, float]]:
-    """The distances and remainders that turn weights into contributions against SHAP's baseline."""
-    # Only a line that fits exactly says anything of people far from where it was fitted.
-    windows = np.inf if is_exact else _TRUSTED_WINDOWS
-    distances, remainders = {}, {}
+def _lines(product: Product, axes: list[Axis], weights: dict[str, float], fit: Floats) -> dict[str, Line]:
+    lines = {}
     for axis, own, baseline in zip(axes, term_slices(axes), baseline_spreads(product), strict=True):
-        name, means = axis.spread.feature.name, axis.mean_terms(baseline, windows)
-        distances[name] = axis.distance(means)
-        remainders[name] = float(-line[own] @ means) - weights.get(name, 0.0) * distances[name]
-    return distances, remainders
+        name, means = axis.spread.feature.name, axis.mean_terms(baseline)
+        distance = axis.distance(baseline)
+        lines[name] = Line(
+            distance, float(-fit[own] @ means) - weights.get(name, 0.0) * distance, axis.window
+        )
+    return lines

@@ -10,7 +10,7 @@ from bot.models.network import Network
 
 
 class Mixtures:
-    """The players are the features that the model reads. A network's rows are encoded once, and then mixed."""
+    """The players are the features that the model reads. A network's rows are encoded before mixing."""
 
     def __init__(self, model: Model, baseline: Rows) -> None:
         self.players = np.array(model.used, dtype=np.intp)
@@ -26,7 +26,7 @@ class Mixtures:
         self._player_of = self.players.searchsorted(source).clip(max=len(self.players) - 1)
 
     def outputs(self, row: Row, coalitions: Mask, baseline_rows: Ints) -> Floats:
-        """As (coalitions, rows), from coalitions as (coalitions, rows, players) and a position for each row."""
+        """As (coalitions, rows), from masks as (coalitions, rows, players) and the rows' positions."""
         own = self._encode(row[np.newaxis])
         positions = np.tile(baseline_rows, len(coalitions))
         joined = coalitions.reshape(len(positions), len(self.players))

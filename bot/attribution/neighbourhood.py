@@ -17,9 +17,9 @@ from bot.attribution.lattice import lattice
 from bot.product.product import Product
 
 # How many neighbours are fitted, and how many held out.
-_OUTER = (449, 127)
+_OUTER = (641, 127)
 _INNER = (20, 6)  # For each feature.
-_OUTER_WEIGHT = 0.25  # Against 1 for each feature's inner neighbours.
+_OUTER_WEIGHT = 0.1  # Against 1 for each feature's inner neighbours.
 
 
 @dataclass(frozen=True)

@@ -16,19 +16,21 @@ class ShapValues:
 
 
 @dataclass(frozen=True)
+class Line:
+    """What LIME's fit credits to a feature against the baseline: weight times distance, plus remainder."""
+
+    distance: float
+    remainder: float  # For the baseline's missing values, and less whatever lies beyond the window.
+    window: tuple[float, float] | None  # For a quantity, the range that the fit speaks for.
+
+
+@dataclass(frozen=True)
 class LimeWeights:
     weights: dict[str, float]  # For every input. A derived feature has none: it follows its inputs.
     scale: Scale
     fidelity: float  # Weighted R² on samples that were not fitted.
     samples: int
-    # Against SHAP's baseline, a feature contributes its weight times its distance, plus its remainder:
-    # what a weight cannot say, such as the effect of a missing value in the baseline.
-    distances: dict[str, float] = field(default_factory=dict)
-    remainders: dict[str, float] = field(default_factory=dict)
-
-    def contribution(self, feature: str) -> float:
-        by_weight = self.weights.get(feature, 0.0) * self.distances.get(feature, 0.0)
-        return by_weight + self.remainders.get(feature, 0.0)
+    lines: dict[str, Line] = field(default_factory=dict, repr=False)  # For the cross-check.
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,17 @@ _TAIL = 0.01  # The share at each end that is too wild to set the size of a neig
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """A level is a category, a special code or the missing value, which is None here. The rest are quantities."""
+    """A level is a category, a special code or the missing value (None). The rest are quantities."""
 
     feature: Feature
     column: int
     levels: dict[float | None, float]  # The share of each, commonest first.
     quantities: Floats  # Sorted.
     quantity_share: float
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.quantities.mean()) if self.quantities.size else 0.0
 
     @cached_property
     def deviation(self) -> float:

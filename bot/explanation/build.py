@@ -10,14 +10,13 @@ from bot.explanation.repayment import repayment
 from bot.product.decision import decide
 from bot.product.features import Value
 from bot.product.product import Product
-from bot.product.schema import decode_value
+from bot.product.values import decode_value
 from bot.recourse.advice import advise
 from bot.recourse.reach import most_today, reach
-from bot.recourse.results import Constraints, Method, Plan, Reach, Recourse
+from bot.recourse.results import NO_CONSTRAINTS, Constraints, Method, Plan, Reach
 from bot.recourse.search import find_plans
 from bot.recourse.way_out import way_out
 
-_UNCONSTRAINED = Constraints()
 _ROOM_FEATURES = 3
 
 
@@ -25,7 +24,7 @@ def explain(
     product: Product,
     row: Row,
     *,
-    constraints: Constraints = _UNCONSTRAINED,
+    constraints: Constraints = NO_CONSTRAINTS,
     method: Method = "exact",
     count: int = 3,
     id: str | None = None,
@@ -36,10 +35,8 @@ def explain(
     ranked = factors(product, row, shap)
     hurt = leading(ranked, sign=-1, shap=shap)
     values = _values(product, row)
-    if decision.approved:
-        recourse = Recourse([], complete=True, method=method)
-    elif method == "exact" and count == 3:
-        recourse = advise(product, row, constraints)
+    if method == "exact":
+        recourse = advise(product, row, constraints, count=count)
     else:
         recourse = find_plans(product, row, count=count, method=method, constraints=constraints)
     stuck = None if decision.approved or recourse.plans else way_out(product, row, constraints)

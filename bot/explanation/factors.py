@@ -11,7 +11,7 @@ from bot.product.decision import Decision
 from bot.product.features import Feature, Value
 from bot.product.population import reference_approved
 from bot.product.product import Product, per_product
-from bot.product.schema import decode_value, is_quantity
+from bot.product.values import decode_value, is_quantity
 
 MOST_REASONS = 4
 # A median of fewer people would come close to showing somebody's own figure.

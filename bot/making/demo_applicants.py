@@ -19,6 +19,12 @@ _WORK = pd.DataFrame(
     index=["salaried", "government", "self_employed", "contract"],
 )
 
+# In the order that the chat asks for them.
+_COLUMNS = [
+    "age", "employment", "months_in_job", "monthly_income", "co_applicant_income", "existing_emi", "savings",
+    "cibil_score", "card_utilisation", "late_payments", "enquiries", "loan_amount", "tenure_months", "approved",
+]  # fmt: skip
+
 Columns = dict[str, Floats]
 
 
@@ -33,7 +39,7 @@ def simulate(count: int, *, seed: int) -> pd.DataFrame:
     person |= _credit_record(random, person, care)
     person |= _request(random, person)
     approved = random.random(count) < sigmoid(_underwriting(person) + work["favour"].to_numpy())
-    return pd.DataFrame({"employment": work.index.to_numpy(), **person, "approved": approved})
+    return pd.DataFrame({"employment": work.index.to_numpy(), **person, "approved": approved})[_COLUMNS]
 
 
 def _rounded(values: Floats, step: float, low: float, high: float) -> Floats:
@@ -78,7 +84,7 @@ def _credit_record(random: np.random.Generator, person: Columns, care: Floats) -
     late = has_borrowed * np.minimum(random.poisson(np.exp(-1.9 - 0.8 * care + 1.4 * strain)), 12)
     enquiries = np.minimum(random.poisson(np.exp(0.1 - 0.35 * care + 0.6 * strain)), 15)
     score = (
-        772
+        758
         + 14 * care
         + 0.8 * np.minimum(person["age"] - 33, 15)
         - 26 * np.minimum(late, 6)
@@ -110,15 +116,15 @@ def _underwriting(person: Columns) -> Floats:
     score = person["cibil_score"]
     weak_score = np.clip((720 - score) / 100, 0, 1) * (score != NO_HISTORY)
     return (
-        2.9
+        3.2
         + np.where(score == NO_HISTORY, -1.2, 0.02 * (np.minimum(score, 810) - 740))
         # A heavy burden counts for more against someone whose record is already weak.
-        - (0.055 + 0.02 * weak_score) * np.clip(foir - 35, 0, 60)
+        - (0.05 + 0.02 * weak_score) * np.clip(foir - 35, 0, 60)
         - 0.016 * np.maximum(person["card_utilisation"] - 30, 0)
         - 0.45 * np.minimum(person["late_payments"], 6)
         - 0.22 * np.clip(person["enquiries"] - 1, 0, 8)
         + 0.9 * np.log(np.minimum(person["monthly_income"], 150_000) / 40_000)
         + 0.35 * np.log((np.minimum(person["savings"], 600_000) + 15_000) / 75_000)
         + 0.45 * np.log((np.minimum(person["months_in_job"], 96) + 4) / 34)
-        - 0.3 * np.log(person["loan_amount"] / 300_000)
+        - 0.15 * np.log(person["loan_amount"] / 300_000)
     )

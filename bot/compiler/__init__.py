@@ -1,0 +1,1 @@
+"""Turns a fitted estimator into plain arrays, and checks the copy against the original."""

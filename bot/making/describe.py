@@ -20,7 +20,7 @@ _BUREAU_CODES = {-7, -8, -9}
 
 
 def describe_number(
-    name: str, found: Recognised | None, quantities: Floats, codes: Sequence[int]
+    name: str, found: Recognised | None, quantities: Floats, codes: Sequence[float]
 ) -> dict[str, Any]:
     keys = _described(name, found, ())
     keys["whole"] = bool((quantities % 1 == 0).all())
@@ -81,7 +81,7 @@ def _own_label(name: str) -> dict[str, str]:
     return {DEFAULT_LANGUAGE: " ".join(plain_words(name.replace("%", " percent "))) or name}
 
 
-def _code_words(code: int, codes: Sequence[int], role: str | None) -> dict[str, Any]:
+def _code_words(code: float, codes: Sequence[float], role: str | None) -> dict[str, Any]:
     if _BUREAU_CODES.issuperset(codes):
         return _entry("codes", str(code))
     if code == -1 and role == "credit_score":
@@ -107,7 +107,7 @@ def _entry(table: str, key: str) -> dict[str, dict[str, Any]]:
 def _filled(text: str, language: str, heading: Heading) -> str:
     """The text with what the heading says in its <slots>: how often, how late, and over what time."""
     phrases: Mapping[str, str] = phrasebooks()[language]["phrases"]
-    slots = {}
+    slots: dict[str, str] = {}
     if heading.period:
         slots |= {"periodic": phrases[f"{heading.period}ly"], "each": phrases[f"each_{heading.period}"]}
     if heading.days:

@@ -128,7 +128,7 @@ def _effects(
 
 
 def _formula(ratio: Ratio) -> str:
-    return f"{'' if ratio.factor == 1 else f'{ratio.factor} * '}{named(ratio.top)} / {named(ratio.bottom)}"
+    return f"{named(ratio.top)} / {named(ratio.bottom)}{ratio.scaling}"
 
 
 def _without_synonyms(level: Mapping[str, Any]) -> dict[str, Any]:

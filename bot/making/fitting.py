@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from bot.compiler.compile import compile_trained
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from bot.arrays import Floats, Ints, Mask, Rows
+from bot.compiler.compile import compile_trained
 from bot.compiler.training import training_encoding
 from bot.errors import KyunError
 from bot.making.layout import Layout

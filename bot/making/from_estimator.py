@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from bot.compiler.compile import compile_model
 from bot.compiler.survey import Survey, survey
-
 from bot.errors import KyunError, did_you_mean
 from bot.making.draft import draft
-from bot.making.layout import GivenSpec, declared_features, lay_out, spec_text, with_settings
-from bot.making.observe import as_frame, observe
+from bot.making.layout import GivenSpec, Layout, declared_features, lay_out, spec_text, with_settings
+from bot.making.observe import Observed, as_frame, observe
 from bot.making.outcome import good_class
 from bot.product.product import ModelCard, Product
 from bot.product.read_spec import parse_toml
+from bot.product.sections import key_path
 from bot.product.spec import Standing
 
 
@@ -34,16 +36,18 @@ def compiled_product(
     found = survey(estimator)
     good = good_class(found.classes, good)
     frame = as_frame(frame)
-    names = _model_columns(found, list(frame))
-    reads = [names[position] for position in found.read]
     text = given or ""
+    declared = declared_features(text)
+    names = _model_columns(found, list(frame), [name for name in declared if "formula" in declared[name]])
+    reads = [names[position] for position in found.read]
     observed = observe(
         frame,
         [*reads, *(name for name in frame if name in text)],
-        declared=declared_features(text),
+        declared=declared,
         known={names[position]: values for position, values in found.categories.items()},
     )
     layout = lay_out(draft(observed) if given is None else text, observed, reads=reads, headings=list(frame))
+    _check_formulas(layout, observed, reads)
     compiled = compile_model(estimator, layout.inputs, layout.rows, good=good, names=names)
     if threshold is None and "threshold" not in parse_toml(text):
         threshold = compiled.threshold
@@ -54,8 +58,25 @@ def compiled_product(
     return product, compiled.obstacle
 
 
-def _model_columns(found: Survey, headings: Sequence[str]) -> list[str]:
-    """The model's columns in its own order, all that it reads being among the headings."""
+def _check_formulas(layout: Layout, observed: Sequence[Observed], reads: Sequence[str]) -> None:
+    """A formula for one of the model's own columns must give what the lender's systems gave."""
+    schema = layout.spec.schema
+    for each in observed:
+        name = each.column.name
+        if name in reads and schema[name].is_derived:
+            computed = layout.rows[:, schema.index(name)]
+            # Tables round what they print, so only a real difference counts.
+            differs = np.abs(computed - each.values) > 0.05 * each.column.scale + 0.001 * np.abs(each.values)
+            if differs.mean() > 0.01:
+                row = int(differs.argmax())
+                raise KyunError(
+                    f"{key_path('features', name)}.formula gives {computed[row]:.7g} for the table's row "
+                    f"{row + 1}, which has {each.values[row]:.7g}. The model would be fed the wrong figures."
+                )
+
+
+def _model_columns(found: Survey, headings: Sequence[str], derived: Sequence[str]) -> list[str]:
+    """The model's columns in its own order, all that it reads being among the headings or derived."""
     if found.names is None:
         if found.count not in (None, len(headings)):
             raise KyunError(
@@ -63,7 +84,7 @@ def _model_columns(found: Survey, headings: Sequence[str]) -> list[str]:
                 "Give a table of just those columns, in the model's order."
             )
         return list(headings)
-    absent = [found.names[position] for position in found.read if found.names[position] not in headings]
+    absent = [name for position in found.read if (name := found.names[position]) not in {*headings, *derived}]
     if absent:
         spare = [heading for heading in headings if heading not in found.names]
         hint = did_you_mean(absent[0], spare)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from bot.compiler.survey import survey
-
 from bot.errors import KyunError
 from bot.making.from_estimator import compiled_product
 from bot.making.layout import spec_text

@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.languages import languages
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
 _LONGEST_COMPOUND = 40
 
 

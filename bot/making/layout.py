@@ -70,12 +70,12 @@ def spec_text(spec: GivenSpec) -> str:
 def with_settings(text: str, **settings: Any) -> str:
     """The spec with some top-level keys set, and its comments kept. None leaves a key alone."""
     present = parse_toml(text)
-    changed = {key: value for key, value in settings.items() if value not in (None, present.get(key))}
-    if not changed:
-        return text
-    document = tomlkit.parse(text)
-    document.update(changed)
-    return tomlkit.dumps(document)
+    for key, value in settings.items():
+        if value not in (None, present.get(key)):
+            document = tomlkit.parse(text if key in present else "")
+            document[key] = value
+            text = tomlkit.dumps(document) + ("" if key in present else text)
+    return text
 
 
 def declared_features(text: str) -> dict[str, Mapping[str, Any]]:

@@ -24,10 +24,11 @@ def good_class(classes: Sequence[Any], good: Any) -> Any:
                 "with --good (good= in Python)."
             )
         return classes[meanings.index("good")]
-    if named := _named(classes, good):
+    is_position = str(good) in ("0", "1") and all(
+        isinstance(each, str) and not each.isdigit() for each in classes
+    )
+    if named := [classes[int(good)]] if is_position else _named(classes, good):
         return named[0]
-    if str(good) in ("0", "1") and all(isinstance(each, str) for each in classes):
-        return classes[int(good)]
     hint = did_you_mean(str(good), map(str, classes))
     raise KyunError(f"The model has no class {good!r}; its classes are {listed}.{hint}")
 

@@ -10,7 +10,8 @@ from bot.making.observe import Observed
 
 _ROWS = 1000
 _MOST_AMOUNTS = 12
-_FACTORS = (1, 100, 12, 1200)  # Per cent, and a month's figure over a year's.
+# As a fraction or per cent, and with one amount a month's where the other is a year's.
+_FACTORS = {"": 1, " * 100": 100, " * 12": 12, " * 1200": 1200, " / 12": 1 / 12, " * 100 / 12": 100 / 12}
 _AGREEING_SHARE = 0.95
 
 
@@ -18,22 +19,22 @@ _AGREEING_SHARE = 0.95
 class Ratio:
     top: str
     bottom: str
-    factor: int
+    scaling: str  # What follows the division in a formula.
 
 
 def ratios(observed: Sequence[Observed]) -> dict[str, Ratio]:
     amounts = [each for each in observed if each.column.inferred.get("unit") == "money"][:_MOST_AMOUNTS]
     shares = [each for each in observed if each.found and each.found.concept.kind == "share"]
     return {
-        share.column.name: Ratio(top.column.name, bottom.column.name, factor)
+        share.column.name: Ratio(top.column.name, bottom.column.name, scaling)
         for share in shares
         for top, bottom in permutations(amounts, 2)
-        for factor in _FACTORS
+        for scaling, factor in _FACTORS.items()
         if _agrees(share, top, bottom, factor)
     }
 
 
-def _agrees(share: Observed, top: Observed, bottom: Observed, factor: int) -> bool:
+def _agrees(share: Observed, top: Observed, bottom: Observed, factor: float) -> bool:
     given = share.values[:_ROWS]
     with np.errstate(all="ignore"):
         computed = factor * top.values[:_ROWS] / bottom.values[:_ROWS]

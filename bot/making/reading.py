@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from bot.compiler.survey import Survey
-
 from bot.making.layout import declared_features
 from bot.tables.cells import fold
 from bot.tables.frame import read_frame

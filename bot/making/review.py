@@ -28,7 +28,8 @@ def summary(product: Product) -> Iterator[str]:
     if card.auc is not None:
         yield f"Held-out AUC: {card.auc:.3f}, on {card.held_out_rows:,} rows."
     yield f"Cut-off (threshold): {spec.threshold:g}."
-    yield f"Approval rate: {reference_approved(product).mean():.1%} of {len(product.reference):,} reference applicants."
+    approved = reference_approved(product)
+    yield f"Approval rate: {approved.mean():.1%} of {len(approved):,} reference applicants."
     yield f"Plans may change: {_listed(each for each in schema if each.action) or 'nothing'}."
     if frozen := _listed(each for each in schema.inputs if not each.action):
         yield f"Frozen: {frozen}."
@@ -37,7 +38,7 @@ def summary(product: Product) -> Iterator[str]:
     codes = sorted({float(code.value) for each in schema for code in each.special})
     if codes:
         holders = _listed(each for each in schema if each.special)
-        yield f"Special codes, never read as quantities: {', '.join(f'{code:g}' for code in codes)} in {holders}."
+        yield f"Special codes: {', '.join(f'{code:g}' for code in codes)} in {holders}."
     yield _STANDINGS[spec.standing]
 
 
@@ -53,17 +54,18 @@ def concerns(product: Product) -> Iterator[str]:
         )
     approved = reference_approved(product)
     if approved.all() or not approved.any():
-        yield f"{'Every' if approved.all() else 'No'} reference applicant is approved. Check the threshold and the good outcome."
+        who = "Every" if approved.all() else "No"
+        yield f"{who} reference applicant is approved. Check the threshold and the good outcome."
     if spec.recourse.margin and spec.threshold + spec.recourse.margin >= 1:
         yield "threshold plus recourse.margin is 1 or more, which no plan can reach."
     if not any(each.action for each in schema):
         yield "No feature has an action, so no one can be given a plan."
     if len(schema.inputs) > _MANY_QUESTIONS:
-        yield f"The chat asks {len(schema.inputs)} questions. `kyun train` takes --only and --drop to ask fewer."
+        yield f"The chat asks {len(schema.inputs)} questions. To ask fewer, train with --only or --drop."
     for feature, values in zip(schema, product.reference.T, strict=True):
         quantities = values[is_quantity(feature, values)]
         if outside := np.count_nonzero((quantities < feature.low) | (quantities > feature.high)):
-            yield f"{_key(feature)}: {outside:,} reference applicants lie outside min and max, and would be refused."
+            yield f"{_key(feature)}: min and max would refuse {outside:,} of the reference applicants."
 
 
 def untranslated(product: Product) -> dict[str, list[str]]:

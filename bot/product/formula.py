@@ -128,7 +128,7 @@ class _Builder:
 
     def _feature(self, node: ast.expr) -> _Part:
         name, coding = self._named(node)
-        verb = _verb(node)
+        verb = _verb(node) or ""
         now, before = _column(name, was=False), _column(name, was=True)
         if coding.is_category and verb == "change":
             return _apply(OPERATORS[ast.NotEq], [now, before])

@@ -29,11 +29,11 @@ def read_text(parent: Section, key: str, placeholders: tuple[str, ...] = ()) -> 
     section = _by_language(parent, key)
     texts = {code: text for code in section if (text := section.string(code))}
     for code, text in texts.items():
-        # Without placeholders to fill, braces are only text.
-        for name in _PLACEHOLDER.findall(text) if placeholders else ():
+        # In a label or a title, braces are only text.
+        for name in () if key in ("label", "title") else _PLACEHOLDER.findall(text):
             if name not in placeholders:
                 allowed = ", ".join(f"{{{each}}}" for each in placeholders)
-                hint = did_you_mean(name, placeholders) or f" It may hold {allowed}."
+                hint = did_you_mean(name, placeholders) or f" It may hold {allowed or 'none'}."
                 section.note(code, f"There is no placeholder {{{name}}}.{hint}")
     return texts
 

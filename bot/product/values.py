@@ -77,7 +77,9 @@ def _category(feature: Feature, value: Any) -> float:
 
 def _number(feature: Feature, value: Any) -> float:
     try:
-        number = float(value)
+        number = float(
+            value.removesuffix("+") if isinstance(value, str) else value
+        )  # "3+" is 3, as in a file.
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     is_stray_flag = isinstance(value, bool | np.bool_) and not (feature.low >= 0 and feature.high <= 1)

@@ -23,6 +23,7 @@ _CHECK_WORK = 3
 _GATE_WORK = 5
 _MOST_SETS = 2_000_000
 _WORK_AT_ONCE = 700
+_FEWEST_AT_ONCE = 256
 _FIRST_CHECKS = 6
 _WIDE = 64
 
@@ -54,7 +55,7 @@ class _Search:
     def __init__(self, problem: Problem, screen: Screen, shortlist: Shortlist, budget: Budget) -> None:
         self.problem, self.moves, self.shortlist, self.budget = problem, problem.moves, shortlist, budget
         self.screen = screen
-        self.at_once = int(max(256, _WORK_AT_ONCE / self.screen.work))
+        self.at_once = int(max(_FEWEST_AT_ONCE, _WORK_AT_ONCE / self.screen.work))
         self.check_work = _CHECK_WORK + 5 * self.screen.bound.work + _GATE_WORK * problem.settings.plausible
 
     def run(self) -> bool:
@@ -66,7 +67,7 @@ class _Search:
             roots, _ = self._affordable(Boxes(sets, start, self.moves.length.take(sets) - 1))
             if not len(roots):
                 break
-            # One size may not spend what the larger ones need to find anything at all.
+            # Larger sets are left enough to find something.
             complete &= self._settle(
                 self._relevant(roots), reserve=self.budget.left / 3 if size < sizes else 0
             )

@@ -6,7 +6,7 @@ NaN at the ends means that nothing is known, which is also the answer for any sy
 
 import ast
 from collections.abc import Callable, Mapping
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise, product
 from typing import Any, TypeAlias
 
@@ -46,7 +46,7 @@ def bound(formula: Formula, ranges: Mapping[str, Interval], before: Columns) -> 
         return UNKNOWN
 
     with np.errstate(all="ignore"):
-        return walk(_parsed(formula.text))
+        return walk(formula.tree)
 
 
 def surely(truth: Interval) -> Any:
@@ -68,11 +68,6 @@ def choose(truth: Interval, yes: Interval, no: Interval) -> Interval:
 
 def unequal(left: Interval, right: Interval) -> Interval:
     return _negate(_equal(left, right))
-
-
-@lru_cache(maxsize=1024)
-def _parsed(text: str) -> ast.expr:
-    return ast.parse(text.strip(), mode="eval").body
 
 
 def _apply(operation: object, *arguments: Interval) -> Interval:

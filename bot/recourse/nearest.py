@@ -36,7 +36,7 @@ def neighbours(product: Product) -> Neighbours:
     points = axes.place(spread_evenly(approved)) if len(approved) >= _FEWEST_APPROVED else everyone
     movable = reached(schema, product.spec.effects, [feature.name for feature in schema if feature.action])
     moves = np.array([schema.names[column] in movable for column in axes.source], dtype=bool)
-    probes = spread_evenly(np.arange(len(points)), _PROBES)
+    probes = np.arange(0, len(points), -(-len(points) // _PROBES))
     kept = squared_distances(points[probes][:, ~moves], points[:, ~moves])
     kept[np.arange(len(probes)), probes] = np.inf
     whole = kept + squared_distances(points[probes][:, moves], points[:, moves])

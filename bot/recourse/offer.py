@@ -106,6 +106,6 @@ def _tenures(problem: Problem, column: int) -> Floats:
     values = [np.array([present])]
     for run in np.flatnonzero(moves.column == column):
         positions = np.linspace(0, moves.length[run] - 1, min(moves.length[run], _MOST_TENURES)).round()
-        values.append(moves.value(run, positions.astype(np.intp)))
+        values.append(moves.value(np.array([run]), positions.astype(np.intp)))
     tenures = np.concatenate(values)
     return tenures[np.argsort(np.abs(tenures - present), stable=True)]

@@ -116,7 +116,7 @@ def _underwriting(person: Columns) -> Floats:
     score = person["cibil_score"]
     weak_score = np.clip((720 - score) / 100, 0, 1) * (score != NO_HISTORY)
     return (
-        3.2
+        3.05
         + np.where(score == NO_HISTORY, -1.2, 0.02 * (np.minimum(score, 810) - 740))
         # A heavy burden counts for more against someone whose record is already weak.
         - (0.05 + 0.02 * weak_score) * np.clip(foir - 35, 0, 60)

@@ -67,7 +67,7 @@ def _spread(feature: Feature, column: int, rows: Rows) -> Spread:
     values = rows[:, column]
     numeric = is_quantity(feature, values) & (not feature.is_category)
     levels, counts = np.unique(values[~numeric], return_counts=True)
-    shares = {level_of(levels[i]): counts[i] / len(values) for i in np.argsort(-counts, kind="stable")}
+    shares = {level_of(levels[i]): int(counts[i]) / len(values) for i in np.argsort(-counts, kind="stable")}
     return Spread(feature, column, shares, np.sort(values[numeric]), float(numeric.mean()))
 
 

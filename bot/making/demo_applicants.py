@@ -15,7 +15,7 @@ INTEREST_RATE = 16
 
 # Share of applicants, income against a salaried worker's, and the underwriter's view in log-odds.
 _WORK = pd.DataFrame(
-    {"share": [0.56, 0.12, 0.21, 0.11], "pay": [1.0, 1.15, 1.05, 0.65], "favour": [0.0, 0.6, -0.4, -0.8]},
+    {"share": [0.56, 0.12, 0.21, 0.11], "pay": [1.0, 1.15, 1.05, 0.65], "favour": [0.0, 0.5, -1.0, -1.4]},
     index=["salaried", "government", "self_employed", "contract"],
 )
 
@@ -84,7 +84,7 @@ def _credit_record(random: np.random.Generator, person: Columns, care: Floats) -
     late = has_borrowed * np.minimum(random.poisson(np.exp(-1.9 - 0.8 * care + 1.4 * strain)), 12)
     enquiries = np.minimum(random.poisson(np.exp(0.1 - 0.35 * care + 0.6 * strain)), 15)
     score = (
-        758
+        752
         + 14 * care
         + 0.8 * np.minimum(person["age"] - 33, 15)
         - 26 * np.minimum(late, 6)
@@ -114,17 +114,21 @@ def _underwriting(person: Columns) -> Floats:
     payments = person["existing_emi"] + emi(person["loan_amount"], INTEREST_RATE, person["tenure_months"])
     foir = 100 * payments / (person["monthly_income"] + person["co_applicant_income"])
     score = person["cibil_score"]
-    weak_score = np.clip((720 - score) / 100, 0, 1) * (score != NO_HISTORY)
+    # Having no history is weighed like a fair score, and not like a bad one.
+    score = np.where(score == NO_HISTORY, 695, np.minimum(score, 810))
+    weak_score = np.maximum(700 - score, 0)
     return (
-        3.05
-        + np.where(score == NO_HISTORY, -1.2, 0.02 * (np.minimum(score, 810) - 740))
+        2.75
+        + 0.016 * (score - 740)
+        - 0.025 * weak_score
         # A heavy burden counts for more against someone whose record is already weak.
-        - (0.05 + 0.02 * weak_score) * np.clip(foir - 35, 0, 60)
-        - 0.016 * np.maximum(person["card_utilisation"] - 30, 0)
-        - 0.45 * np.minimum(person["late_payments"], 6)
-        - 0.22 * np.clip(person["enquiries"] - 1, 0, 8)
-        + 0.9 * np.log(np.minimum(person["monthly_income"], 150_000) / 40_000)
-        + 0.35 * np.log((np.minimum(person["savings"], 600_000) + 15_000) / 75_000)
-        + 0.45 * np.log((np.minimum(person["months_in_job"], 96) + 4) / 34)
+        - (0.045 + 0.0004 * np.minimum(weak_score, 80)) * np.clip(foir - 35, 0, 60)
+        - 0.012 * np.maximum(person["card_utilisation"] - 30, 0)
+        - 0.4 * np.minimum(person["late_payments"], 6)
+        - 0.16 * np.clip(person["enquiries"] - 1, 0, 8)
+        + 2.2 * np.log(np.minimum(person["monthly_income"], 36_000) / 36_000)
+        + 0.3 * np.log(np.clip(person["monthly_income"], 36_000, 150_000) / 36_000)
+        + 0.5 * np.log((np.minimum(person["savings"], 300_000) + 5_000) / 45_000)
+        + 0.6 * np.log((np.minimum(person["months_in_job"], 48) + 3) / 23)
         - 0.15 * np.log(person["loan_amount"] / 300_000)
     )

@@ -62,6 +62,7 @@ def factors(product: Product, row: Row, shap: ShapValues) -> dict[str, Factor]:
             middles[feature.name],
             shap.values[feature.name],
             feature.name in can_change,
+            protected=feature.protected,
         )
         for feature, number in zip(product.schema, row.tolist(), strict=True)
     ]
@@ -77,7 +78,11 @@ def leading(ranked: dict[str, Factor], *, sign: int, shap: ShapValues) -> tuple[
         # A sampled value within two standard errors of zero could as well point the other way.
         if sign * factor.weight > max(_NEGLIGIBLE_WEIGHT, 2 * errors.get(factor.feature, 0.0))
     ]
-    return tuple(factor for factor in same_way if factor.weight / same_way[0].weight >= _NEGLIGIBLE_SHARE)
+    return tuple(
+        factor
+        for factor in same_way
+        if factor.protected or factor.weight / same_way[0].weight >= _NEGLIGIBLE_SHARE
+    )
 
 
 def reasons(
@@ -88,8 +93,8 @@ def reasons(
     by_rule = [replace(ranked[rule.feature], rule=rule) for rule in failed]
     named = {rule.feature for rule in failed}
     by_score = [] if decision.score_passes else [factor for factor in hurt if factor.feature not in named]
-    # A protected trait that counted against someone keeps its place, however far down it ranks.
-    protected = [factor for factor in by_score if product.schema[factor.feature].protected]
-    others = [factor for factor in by_score if factor not in protected]
-    kept = (protected + others)[: max(MOST_REASONS - len(by_rule), 0)]
+    # A protected trait that counted against someone is told, however far down it ranks.
+    protected = [factor for factor in by_score if factor.protected]
+    room = max(MOST_REASONS - len(by_rule) - len(protected), 0 if by_rule else 1)
+    kept = protected + [factor for factor in by_score if not factor.protected][:room]
     return (*by_rule, *(factor for factor in by_score if factor in kept))

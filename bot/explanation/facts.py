@@ -19,6 +19,7 @@ class Factor:
     weight: float  # Its SHAP value.
     changeable: bool  # Whether any action reaches it, directly or as a consequence.
     rule: Rule | None = None  # Set where the reason is a failed rule and not a weak point.
+    protected: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from babel import Locale
 from babel.numbers import NumberPattern, parse_pattern
 
 # Wide enough for any float, so that rounding one never fails.
-_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+_WIDE = Context(prec=700, rounding=ROUND_HALF_UP)
 _MOST_PLACES = 340
 _GROUPED_FROM = 10_000  # So that a year is not written 2,019.
 
@@ -19,13 +19,15 @@ def exactly(number: float, times: float = 1) -> Decimal:
     return decimal if times == 1 else _WIDE.multiply(decimal, Decimal(repr(float(times))))
 
 
-def rounded(number: Decimal, places: int, *, apart_from: Iterable[Decimal] = ()) -> Decimal:
+def rounded(
+    number: Decimal, places: int, *, apart_from: Iterable[Decimal] = (), money: bool = False
+) -> Decimal:
     """Round to `places`, or to more where fewer would reach or cross one of `apart_from`, rounded or not."""
     if not number.is_finite():
         return number
     others = [other for other in apart_from if other.is_finite()]
     for more in range(places, _MOST_PLACES):
-        unit = Decimal(1).scaleb(-more)
+        unit = Decimal(1).scaleb(-2 if money and more == 1 else -more)  # Money has no tenths.
         near = _WIDE.quantize(number, unit)
         if near == number or all(
             number.compare(other) == near.compare(other) == near.compare(_WIDE.quantize(other, unit))

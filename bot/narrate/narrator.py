@@ -15,7 +15,7 @@ from bot.narrate.contacts import read_contacts
 from bot.narrate.figures import exactly, places_for, rounded, written
 from bot.narrate.safe import printable
 from bot.narrate.templating import PAGE, sandbox
-from bot.narrate.values import NUMBERS, as_shown, is_amount, natural_places, special_code
+from bot.narrate.values import NUMBERS, as_shown, is_amount, naturally_rounded, special_code
 from bot.product.features import Feature, Level, Text, Value
 from bot.product.product import Product, per_product
 
@@ -81,7 +81,7 @@ class Narrator:
         """The lender's own sentence about a feature, or "" where there is none."""
         text: Text = getattr(self.feature(feature).wording, which)
         own = text.get(self.language.code, "") if which in _NEVER_BORROWED else self.translated(text)
-        return self._fill(own, values)
+        return capitalised(self._fill(own, values))
 
     def question(self, feature: Feature | str) -> str:
         feature = self.feature(feature)
@@ -109,7 +109,7 @@ class Narrator:
         marks = (0, *limits, *(other for other in against if other != value))
         others = [as_shown(feature, mark) for mark in marks if is_amount(feature, mark)]
         number = as_shown(feature, value)
-        return self._with_unit(feature, rounded(number, natural_places(feature, number), apart_from=others))
+        return self._with_unit(feature, naturally_rounded(feature, number, apart_from=others))
 
     def exact(self, feature: Feature | str, value: Value) -> str:
         """A value with every digit: for a plan's figures and a rule's limits."""
@@ -124,16 +124,16 @@ class Narrator:
         """How far apart two quantities are, in the feature's unit."""
         feature = self.feature(feature)
         size = abs(as_shown(feature, new) - as_shown(feature, old))
-        return self._with_unit(feature, rounded(size, natural_places(feature, size)))
+        return self._with_unit(feature, naturally_rounded(feature, size))
 
     def number(self, number: float, places: int | None = None) -> str:
         decimal = exactly(number)
         return self._written(rounded(decimal, places_for(decimal, 4) if places is None else places))
 
     def money(self, amount: float) -> str:
-        """An amount in whole units of the currency, or with its fraction where that is most of it."""
+        """An amount in whole units of the currency, or with its fraction where it is small."""
         decimal = exactly(amount)
-        return self._written(rounded(decimal, min(2, places_for(decimal, 2))), money=True)
+        return self._written(rounded(decimal, 0 if abs(decimal) >= _HUNDRED else 2), money=True)
 
     def months(self, count: float) -> str:
         return self.say("unit.months", count=count)

@@ -77,7 +77,9 @@ def _step(narrator: Narrator, feature: Feature, old: Value, new: Value, *, open_
 
 
 def _could_go_further(feature: Feature, new: Any, *, rises: bool) -> bool:
-    """So that no one is told "₹0 or less"."""
+    """So that no one is told "₹0 or less", or nudged to a longer loan than the one that was priced."""
+    if feature.role == "tenure":
+        return False
     return new < feature.high if rises else new > feature.low and new != 0
 
 
@@ -128,7 +130,7 @@ def _time(narrator: Narrator, months: float | None) -> str:
         return ""
     # Rounded up: someone who applies too early is refused again.
     whole = math.ceil(round(months, 6))
-    return narrator.say("plan.takes", time=narrator.months(whole)) if months else narrator.say("plan.today")
+    return narrator.say("plan.takes", count=whole) if months else narrator.say("plan.today")
 
 
 def _repayment(narrator: Narrator, asked: Repayment | None, planned: Repayment | None) -> str:

@@ -29,9 +29,7 @@ def story(narrator: Narrator, explanation: Explanation, depth: Depth = "full") -
 
 def script(narrator: Narrator, explanation: Explanation) -> Blocks:
     """A few sentences for support staff to read out."""
-    first = explanation.options[0] if explanation.options else None
-    plan = plans.sentences(narrator, explanation, first) if first else None
-    return compose(narrator, explanation, "narrative/script.j2", plan=plan)
+    return compose(narrator, explanation, "narrative/script.j2")
 
 
 def compose(narrator: Narrator, explanation: Explanation, template: str, /, **context: object) -> Blocks:
@@ -57,7 +55,7 @@ def decision(narrator: Narrator, explanation: Explanation) -> Blocks:
 def reasons(
     narrator: Narrator, explanation: Explanation, *, most: int | None = None, title: bool = True
 ) -> Blocks:
-    """Why it was denied or, for the approved, what helped. Past the first `most`, factors are only named."""
+    """Why it was denied or, for the approved, what helped. With `most`, one paragraph that only names the rest."""
     approved = explanation.decision.approved
     factors = explanation.helped[:_STRENGTHS] if approved else explanation.reasons
     told = factors[:most]
@@ -65,6 +63,7 @@ def reasons(
         "narrative/reasons.j2",
         approved=approved,
         title=title,
+        brief=most is not None,
         told=[reason(narrator, factor) for factor in told],
         named=[narrator.label(factor.feature) for factor in factors[len(told) :]],
         protected=_protected(narrator, explanation.hurt, told),
@@ -89,17 +88,22 @@ def cross_check(narrator: Narrator, explanation: Explanation) -> Blocks:
     return narrator.blocks("narrative/cross_check.j2", verdict=check.verdict, disputed=disputed)
 
 
-def options(narrator: Narrator, explanation: Explanation, *, most: int | None = None) -> Blocks:
+def options(narrator: Narrator, explanation: Explanation) -> Blocks:
     """The plans or, for the denied who have none, the way out."""
+    several = len(explanation.options) > 1
+    cards = (
+        option(narrator, explanation, one, at if several else None)
+        for at, one in enumerate(explanation.options, 1)
+    )
+    return sum(cards, ()) or way_out(narrator, explanation)
+
+
+def first_option(narrator: Narrator, explanation: Explanation, *, costs: bool = False) -> Blocks:
+    """The first plan as one paragraph or, for the denied who have none, the way out."""
     if not explanation.options:
         return way_out(narrator, explanation)
-    shown = explanation.options[:most]
-    numbers = range(1, len(shown) + 1) if len(shown) > 1 else [None]
-    return tuple(
-        block
-        for number, one in zip(numbers, shown, strict=True)
-        for block in option(narrator, explanation, one, number)
-    )
+    plan = plans.sentences(narrator, explanation, explanation.options[0])
+    return narrator.blocks("narrative/first_option.j2", plan=plan, costs=costs)
 
 
 def option(narrator: Narrator, explanation: Explanation, option: Option, number: int | None = None) -> Blocks:
@@ -162,6 +166,7 @@ def outlook(narrator: Narrator, explanation: Explanation) -> Blocks:
 SECTIONS: dict[str, Callable[..., Blocks]] = {
     section.__name__: section
     for section in (
-        standing, decision, reasons, weights, cross_check, options, way_out, offer, room, outlook, technical,
+        standing, decision, reasons, weights, cross_check, options, first_option, way_out, offer, room,
+        outlook, technical,
     )
 }  # fmt: skip

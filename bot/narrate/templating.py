@@ -22,7 +22,7 @@ _OUT_OF_REACH = (np.ndarray, Model, Path)
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    concat = Written  # type: ignore[assignment]
+    concat = Written
 
     def __init__(self, own: Mapping[str, str]) -> None:
         lenders = FunctionLoader(lambda name: (own[name], TEMPLATES + name, None) if name in own else None)

@@ -1,5 +1,6 @@
 """What kind of thing a feature's value is, and the size at which it is shown."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -32,8 +33,9 @@ def as_shown(feature: Feature, value: Any) -> Decimal:
     return exactly(value, 100 if feature.unit == "ratio" else feature.multiplier)
 
 
-def natural_places(feature: Feature, number: Decimal) -> int:
+def naturally_rounded(feature: Feature, number: Decimal, *, apart_from: Iterable[Decimal] = ()) -> Decimal:
     """What a person typed is shown as typed. What was computed is shown to a few digits."""
     if not feature.is_derived and number == rounded(number, 2):
-        return 2
-    return places_for(number, 2 if feature.unit in ("percent", "ratio") else 3)
+        return number
+    places = places_for(number, 2 if feature.unit in ("percent", "ratio") else 3)
+    return rounded(number, places, apart_from=apart_from, money=feature.unit == "money")

@@ -1,0 +1,1 @@
+"""Letters that give a decision, its reasons and the options in writing."""

@@ -13,7 +13,7 @@ from bot.product.product import Product, per_product
 
 _APPLICANTS = 64
 _ROUGH_BASELINE_ROWS = 16
-_INTERACTION_ROWS = 100
+_INTERACTION_OUTPUTS = 3072
 # A notable interaction is at least these shares of the feature's own effect, and of the largest effect.
 _OF_OWN_EFFECT, _OF_LARGEST_EFFECT = 0.2, 0.05
 
@@ -41,7 +41,7 @@ def strongest_interaction(product: Product, row: Row, feature: str) -> Interacti
     if column not in used:
         return None
     baseline = baseline_rows(product)
-    baseline = baseline[evenly(_INTERACTION_ROWS, len(baseline))]
+    baseline = baseline[evenly(max(8, _INTERACTION_OUTPUTS // (2 * len(used))), len(baseline))]
     own = used.index(column)
     without_one = ~np.eye(len(used), dtype=bool)
     coalitions = np.concatenate([without_one, without_one & without_one[own]])

@@ -42,7 +42,7 @@ def explainer(product: Product) -> Explainer:
     if isinstance(model, Trees):
         return TreeShap(model.leaves, baseline)
     if isinstance(model, Network):
-        return CoalitionShap(model, baseline, exact_budget=1 << 18, sample_budget=1 << 15)
+        return CoalitionShap(model, baseline, exact_budget=1 << 18, sample_budget=1 << 16)
     return CoalitionShap(model, baseline, exact_budget=1 << 17, sample_budget=1 << 14)
 
 

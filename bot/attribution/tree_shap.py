@@ -13,7 +13,9 @@ from bot.models.leaves import Leaves
 
 _KEPT_CELLS = 1 << 22  # 32 MB of tables.
 _LONGEST_TABLE = 20
+# A batch has a fixed cost for each leaf, which only many applicants, or many pairs with the baseline, repay.
 _FEWEST_IN_A_BATCH = 200
+_FEWEST_PAIRS_IN_A_BATCH = 50_000
 
 
 class _Baseline:
@@ -56,7 +58,8 @@ class TreeShap(Explainer):
         return Shares(self._one(row, self._tables, self._long))
 
     def many(self, rows: Rows) -> Floats:
-        if len(rows) < _FEWEST_IN_A_BATCH:
+        pairs = len(rows) * len(self._baseline) if self._long else 0
+        if len(rows) < _FEWEST_IN_A_BATCH and pairs < _FEWEST_PAIRS_IN_A_BATCH:
             return super().many(rows)
         step = rows_per_pack(self._leaves)
         values = np.empty(rows.shape)

@@ -90,3 +90,11 @@ def test_on_the_demo_most_applicants_agree_and_some_do_not(demo):
     assert 60 < sum(check.agree for check in checks) < 100
     foir = next(group for group in checks[0].groups if group.name == "foir")
     assert {"monthly_income", "co_applicant_income", "existing_emi", "loan_amount"} < set(foir.features)
+
+
+def test_a_model_that_reads_nothing_leaves_nothing_to_dispute():
+    product = plain_product(lambda a: 0.3, 1)
+    product.model.used = ()
+    check = checked(product, np.zeros(1))
+    assert check.agree
+    assert [(group.shap, group.lime) for group in check.groups] == [(0, 0)]

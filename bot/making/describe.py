@@ -78,7 +78,10 @@ def _described(name: str, found: Recognised | None, categories: Sequence[Categor
 
 
 def _own_label(name: str) -> dict[str, str]:
-    return {DEFAULT_LANGUAGE: " ".join(plain_words(name.replace("%", " percent "))) or name}
+    return {
+        DEFAULT_LANGUAGE: " ".join(plain_words(re.sub("%|(?i:(?<![a-z])pct(?![a-z]))", " percent ", name)))
+        or name
+    }
 
 
 def _code_words(code: float, codes: Sequence[float], role: str | None) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """The commented product.toml that is written where the lender gives none."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import tomlkit
 
-from bot.making.draft_actions import action, ageing, named, requirements
+from bot.making.draft_actions import actions, named, passing_time, requirements
 from bot.making.observe import Observed, round_number
 from bot.making.ratios import Ratio, ratios
 from bot.product.values import spellings
@@ -52,42 +52,42 @@ _MOST_LISTED = 12
 def draft(observed: Sequence[Observed], *, threshold: float = 0.5, derives: bool = False) -> str:
     """With `derives`, a ratio of two columns is computed. Otherwise it is asked for, and plans move it."""
     found = ratios(observed)
-    actions = {each.column.name: None if each.column.name in found else action(each) for each in observed}
-    moving = [each for each in observed if actions[each.column.name]]
-    formulas = {name: _formula(ratio) for name, ratio in found.items() if derives}
-    margin = min(0.05, round_number((1 - threshold) / 8)) if threshold < 1 else 0.0
+    moves = {name: action for name, action in actions(observed).items() if name not in found}
+    effects = [*passing_time(observed), *_ratio_effects({} if derives else found, moves)]
+    margin = min(0.03, round_number((1 - threshold) / 8)) if threshold < 1 else 0.0
     lines = [_HEAD.format(threshold=threshold, margin=margin)]
     lines += ["# What a plan must keep true, so that it still serves the person.", "[recourse.require]"]
-    lines += [_line(key, formula) for each in moving for key, formula in requirements(each)]
+    lines += [_line(*pair) for each in observed if each.column.name in moves for pair in requirements(each)]
     lines.append(_FEATURES)
     for each in observed:
         name = each.column.name
-        lines += [*_feature(each, actions[name], formulas.get(name), is_ratio=name in found), ""]
-    for effect in _effects(observed, moving, {} if derives else found):
-        lines += ["[[effects]]", *(_line(key, value) for key, value in effect.items()), ""]
+        if derives and name in found:
+            change = _line("formula", _formula(found[name]))
+        elif name in moves:
+            change = _line("action", moves[name])
+        else:
+            change = _why_still(each, follows=any(effect["feature"] == name for effect in effects))
+        lines += [*_feature(each, change), ""]
+    for effect in effects:
+        lines += ["[[effects]]", *(_line(*pair) for pair in effect.items()), ""]
     return "\n".join(lines)
 
 
-def _feature(
-    each: Observed, moves: Mapping[str, Any] | None, formula: str | None, *, is_ratio: bool
-) -> Iterator[str]:
+def _why_still(each: Observed, *, follows: bool) -> str:
+    if each.column.inferred.get("protected"):
+        return "# A PROTECTED TRAIT. Lending on it may be unlawful. Applicants are told when it counts."
+    if follows:
+        return "# Changes only as a consequence: see the effects below."
+    return "# Frozen: no plan changes it." if each.found else "# Not recognised, so frozen. Check its label."
+
+
+def _feature(each: Observed, change: str) -> Iterator[str]:
     keys = each.column.inferred
     yield f"[features.{tomlkit.key(each.column.name).as_string()}]"
     if seen := _seen(each):
         yield f"# {seen}"
     yield from (_line(key, keys[key]) for key in _SHOWN if key in keys)
-    if formula:
-        yield _line("formula", formula)
-    elif moves:
-        yield _line("action", moves)
-    elif is_ratio:
-        yield "# Follows from other columns: see the effects below."
-    elif keys.get("protected"):
-        yield "# A PROTECTED TRAIT. Lending on it may be unlawful. Applicants are told when it counts."
-    else:
-        yield (
-            "# Frozen: no plan changes it." if each.found else "# Not recognised, so frozen. Check its label."
-        )
+    yield change
     for key in ("label", "question"):
         yield from (f"{key}.{_line(code, text)}" for code, text in keys.get(key, {}).items())
     if "special" in keys:
@@ -112,19 +112,15 @@ def _seen(each: Observed) -> str:
     return f"From {quantities.min():.7g} to {quantities.max():.7g} in the table." if quantities.size else ""
 
 
-def _effects(
-    observed: Sequence[Observed], moving: Sequence[Observed], found: Mapping[str, Ratio]
-) -> Iterator[dict[str, Any]]:
-    age = next((each for each in observed if each.column.inferred.get("role") == "age"), None)
-    for each in moving:
-        if age and (effect := ageing(each, age)):
-            yield effect
-        name = each.column.name
-        now, before = named(name), f"was({named(name)})"
-        for share, ratio in found.items():
-            if name in (ratio.top, ratio.bottom):
-                growth = f"{now} / {before}" if name == ratio.top else f"{before} / {now}"
-                yield {"cause": name, "feature": share, "formula": f"{named(share)} * {growth}"}
+def _ratio_effects(found: Mapping[str, Ratio], moving: Collection[str]) -> Iterator[dict[str, str]]:
+    for share, ratio in found.items():
+        for name, growth in ((ratio.top, "{0} / was({0})"), (ratio.bottom, "was({0}) / {0}")):
+            if name in moving:
+                yield {
+                    "cause": name,
+                    "feature": share,
+                    "formula": f"{named(share)} * {growth.format(named(name))}",
+                }
 
 
 def _formula(ratio: Ratio) -> str:

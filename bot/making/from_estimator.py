@@ -9,7 +9,15 @@ from bot.compiler.compile import compile_model
 from bot.compiler.survey import Survey, survey
 from bot.errors import KyunError, did_you_mean
 from bot.making.draft import draft
-from bot.making.layout import GivenSpec, Layout, declared_features, lay_out, spec_text, with_settings
+from bot.making.layout import (
+    GivenSpec,
+    Layout,
+    declared_features,
+    lay_out,
+    mentioned,
+    spec_text,
+    with_settings,
+)
 from bot.making.observe import Observed, as_frame, observe
 from bot.making.outcome import good_class
 from bot.product.product import ModelCard, Product
@@ -42,7 +50,7 @@ def compiled_product(
     reads = [names[position] for position in found.read]
     observed = observe(
         frame,
-        [*reads, *(name for name in frame if name in text)],
+        [*reads, *mentioned(text, frame)],
         declared=declared,
         known={names[position]: values for position, values in found.categories.items()},
     )

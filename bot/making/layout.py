@@ -1,7 +1,8 @@
 """From a table and a spec to a product's features and reference rows. Both makers start here."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -21,6 +22,8 @@ from bot.product.read_spec import parse_toml, read_spec
 from bot.product.spec import Spec
 
 GivenSpec: TypeAlias = Path | str | Mapping[str, Any]
+
+_KEEPING = {"formula", "action"}  # Keys that keep a feature in the product, whatever the model reads.
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,25 @@ def declared_features(text: str) -> dict[str, Mapping[str, Any]]:
     return {name: table for name, table in tables if isinstance(table, Mapping)}
 
 
+def mentioned(text: str, headings: Iterable[str]) -> list[str]:
+    """The headings that the spec may need the values of, although the model does not read them."""
+    document, declared = parse_toml(text), declared_features(text)
+    formulas = [table.get("formula") for table in declared.values()]
+    said = "\n".join(_strings([formulas, *(document.get(key) for key in ("rules", "effects", "recourse"))]))
+    return [
+        name
+        for name in headings
+        if declared.get(name, {}).keys() & _KEEPING or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said)
+    ]
+
+
+def _strings(node: Any) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    for inner in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from _strings(inner)
+
+
 def lay_out(
     text: str, observed: Iterable[Observed], *, reads: Collection[str], headings: Iterable[str]
 ) -> Layout:
@@ -130,7 +152,7 @@ def _needed(spec: Spec, reads: Collection[str], declared: Mapping[str, Mapping[s
     ]
     return {
         *reads,
-        *(name for name, table in declared.items() if table.keys() & {"formula", "action"}),
+        *(name for name, table in declared.items() if table.keys() & _KEEPING),
         *(name for formula in formulas if formula for name in formula.names),
         *(rule.feature for rule in spec.rules),
         *(name for effect in spec.effects for name in (effect.cause, effect.feature)),

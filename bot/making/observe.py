@@ -12,7 +12,7 @@ import pandas as pd
 from bot.arrays import Floats
 from bot.errors import KyunError
 from bot.making.describe import describe_category, describe_number, without_clashes
-from bot.making.recognise import Recognised, recognise
+from bot.making.recognise import Recognised, protected_trait, recognise
 from bot.making.special_codes import special_codes
 from bot.product.columns import Column
 from bot.product.features import Category
@@ -116,7 +116,7 @@ def _category(name: str, series: Any, known: Sequence[Any]) -> Observed:
         raise KyunError(f"{name!r} is empty in every row.")
     codes = {category: code for code, category in enumerate(categories)}
     values = np.array([*(codes[value] for value in present), np.nan])[positions]
-    found = recognise(name, values, categories)
+    found = None if protected_trait(name, categories) else recognise(name, values, categories)
     return Observed(
         Column(name, categories, inferred=describe_category(name, found, categories)), values, found
     )

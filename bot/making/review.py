@@ -52,6 +52,9 @@ def concerns(product: Product) -> Iterator[str]:
             f"THE DECISION USES PROTECTED TRAITS: {protected}. Lending on them may be unlawful. "
             "An applicant is told whenever one counts against them."
         )
+    for column in product.source.columns if product.source else ():
+        if column.inferred.get("protected") and schema[column.name].action:
+            yield f"{_key(schema[column.name])}: this looks like a protected trait, and plans may change it."
     approved = reference_approved(product)
     if approved.all() or not approved.any():
         who = "Every" if approved.all() else "No"

@@ -11,7 +11,7 @@ from bot.arrays import Mask
 from bot.errors import KyunError, did_you_mean
 from bot.making.draft import draft
 from bot.making.fitting import fit
-from bot.making.layout import GivenSpec, declared_features, lay_out, spec_text, with_settings
+from bot.making.layout import GivenSpec, declared_features, lay_out, mentioned, spec_text, with_settings
 from bot.making.measure import cut_off, default_approval_rate, measured, reference_sample
 from bot.making.observe import as_frame, holds_numbers, observe
 from bot.making.outcome import outcomes
@@ -68,7 +68,7 @@ def train(
         reasons = "".join(f" {each.column!r} {each.reason}." for each in findings)
         raise KyunError(f"No column is left to train on.{reasons}")
 
-    names = [name for name in frame if name in read or name in text]
+    names = [*(name for name in read if name in frame), *mentioned(text, frame)]
     flags = {name: (0, 1) for name in names if _is_flag(frame[name], declared.get(name, {}))}
     observed = observe(frame, names, declared=declared, known=flags)
     layout = lay_out(

@@ -14,14 +14,18 @@ def completed(
     declared: Section, inferred: Mapping[str, Any], declared_roles: Collection[str | None]
 ) -> Section:
     table = declared.table
-    untrue = _untrue(table, inferred) | ({"role"} if inferred.get("role") in declared_roles else set())
+    untrue = _untrue_words(table, inferred)
+    if inferred.get("role") in declared_roles:
+        untrue.add("role")
+    if "action" in table:
+        untrue.add("protected")
     merged = _merged({key: value for key, value in inferred.items() if key not in untrue}, table)
     if isinstance(table.get("special"), list):
         merged["special"] = [_worded(code, inferred.get("special", ())) for code in table["special"]]
     return Section(merged, declared.path, declared.mistakes)
 
 
-def _untrue(table: Mapping[str, Any], inferred: Mapping[str, Any]) -> set[str]:
+def _untrue_words(table: Mapping[str, Any], inferred: Mapping[str, Any]) -> set[str]:
     """The inferred words that may be false of the feature as the lender describes it."""
     label = table.get("label")
     label = label.get(DEFAULT_LANGUAGE) if isinstance(label, Mapping) else label

@@ -117,3 +117,13 @@ def test_the_good_class(classes, good, expected):
 def test_the_good_class_is_never_guessed(classes):
     with pytest.raises(KyunError, match="--good"):
         good_class(classes, None)
+
+
+def test_a_column_that_only_a_comment_names_is_never_read():
+    dated = FRAME.assign(date=np.datetime64("2026-01-01"))
+    assert "date" not in from_estimator(pipeline(), dated, spec="# Up to date.\n").schema.names
+
+
+def test_a_lender_who_lets_plans_change_a_likely_protected_trait_is_warned():
+    product = from_estimator(pipeline(), FRAME, spec='features.Gender.action.moves.F = ["M"]')
+    assert any("looks like a protected trait" in line for line in concerns(product))

@@ -8,13 +8,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from bot.errors import KyunError
 from bot.languages import package_folder
 from bot.narrate.blocks import Blocks, Paragraph, as_text
 from bot.narrate.narrator import Narrator
 
 _LINE_WIDTH = 78
 _MARKER = re.compile(r"[-! ] |\d+\. ")
-_FONT_PACKAGES = ("fontpkg_noto_sans", "fontpkg_noto_sans_devanagari")
+_FONT_PACKAGE = "fontpkg_noto_sans"  # Noto Sans, which has Devanagari and the rupee sign.
 
 
 def as_plain_text(_narrator: Narrator, blocks: Blocks) -> bytes:
@@ -37,13 +38,20 @@ def as_html(narrator: Narrator, blocks: Blocks) -> bytes:
 def as_pdf(narrator: Narrator, blocks: Blocks) -> bytes:
     import typst
 
-    # The letter goes in as data, so nothing in it is ever read as Typst markup.
-    return typst.compile(
-        package_folder("templates") / "letters" / "page.typ",
-        sys_inputs={"page": json.dumps(_page(narrator, blocks))},
-        font_paths=[Path(str(files(package))) for package in _FONT_PACKAGES],
-        ignore_system_fonts=True,
-    )
+    try:
+        return typst.compile(
+            package_folder("templates") / "letters" / "page.typ",
+            sys_inputs={"page": json.dumps(_page(narrator, blocks))},  # As data, so never read as markup.
+            font_paths=[Path(str(files(_FONT_PACKAGE)))],
+            ignore_system_fonts=True,
+            # Tagged for screen readers. It also fails on a character that no font has, and prints no box.
+            pdf_standards="ua-1",
+        )
+    except typst.TypstError as error:
+        raise KyunError(
+            f"This letter cannot be a PDF ({error}). A PDF takes Latin, Greek, Cyrillic and Devanagari "
+            "script; html and text take any."
+        ) from error
 
 
 def _page(narrator: Narrator, blocks: Blocks) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def sentences(narrator: Narrator, explanation: Explanation, option: Option) -> P
         return narrator.say(key, moves=narrator.join(told)) if told else ""
 
     chosen = [(narrator.feature(name), before[name], new) for name, new in plan.actions.items()]
-    cautions = (_caution(narrator, *move) for move in chosen)
+    cautions = (narrator.wording(name, "caution") for name in plan.actions)
     return PlanSentences(
         steps=tuple(_step(narrator, *move, open_ended=move[0].name in plan.open_ended) for move in chosen),
         time=_time(narrator, plan.months),
@@ -83,16 +83,6 @@ def _could_go_further(feature: Feature, new: Any, *, rises: bool) -> bool:
     return new < feature.high if rises else new > feature.low and new != 0
 
 
-def _caution(narrator: Narrator, feature: Feature, old: Value, new: Value) -> str:
-    """The lender's caution, or else ours for a move that people often get wrong."""
-    if own := narrator.wording(feature, "caution"):
-        return own
-    if not (is_amount(feature, old) and is_amount(feature, new)):
-        return ""
-    key = f"caution.{feature.role}.{direction(old, new)}"
-    return narrator.say(key) if narrator.has(key) else ""
-
-
 def _move(narrator: Narrator, name: str, old: Value, new: Value) -> str:
     return narrator.say(
         "plan.move",
@@ -130,7 +120,7 @@ def _time(narrator: Narrator, months: float | None) -> str:
         return ""
     # Rounded up: someone who applies too early is refused again.
     whole = math.ceil(round(months, 6))
-    return narrator.say("plan.takes", count=whole) if months else narrator.say("plan.today")
+    return narrator.say("plan.takes", time=narrator.months(whole)) if months else narrator.say("plan.today")
 
 
 def _repayment(narrator: Narrator, asked: Repayment | None, planned: Repayment | None) -> str:

@@ -55,7 +55,7 @@ def decision(narrator: Narrator, explanation: Explanation) -> Blocks:
 def reasons(
     narrator: Narrator, explanation: Explanation, *, most: int | None = None, title: bool = True
 ) -> Blocks:
-    """Why it was denied or, for the approved, what helped. With `most`, one paragraph that only names the rest."""
+    """Why it was denied, or what helped. With `most`, one paragraph that tells so many and names the rest."""
     approved = explanation.decision.approved
     factors = explanation.helped[:_STRENGTHS] if approved else explanation.reasons
     told = factors[:most]

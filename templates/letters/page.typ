@@ -2,7 +2,7 @@
 #let letter = json(bytes(sys.inputs.page))
 
 #set document(title: letter.title, date: none)
-#set text(font: ("Noto Sans", "Noto Sans Devanagari"), size: 10pt, lang: letter.lang.split("-").first())
+#set text(font: "Noto Sans", size: 10pt, lang: letter.lang.split("-").first())
 #set par(leading: 0.75em, spacing: 1.1em)
 #set list(spacing: 0.9em)
 #set enum(spacing: 0.9em)

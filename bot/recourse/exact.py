@@ -4,7 +4,7 @@ Sets of one feature are settled first, then of two, and so on. A box is dropped 
 corner is too dear or the screen shows that it holds no plan; otherwise it is cut up, cheapest boxes first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,8 @@ BUDGET = 2_000_000
 _ROUND_WORK = 300
 _CHECK_WORK = 3
 _GATE_WORK = 5
-_MOST_SETS = 2_000_000
+_OPAQUE_WORK = 4
+_MOST_SLOTS = 1_000_000  # In all the sets of one size.
 _WORK_AT_ONCE = 700
 _FEWEST_AT_ONCE = 256
 _FIRST_CHECKS = 6
@@ -56,47 +57,51 @@ class _Search:
         self.problem, self.moves, self.shortlist, self.budget = problem, problem.moves, shortlist, budget
         self.screen = screen
         self.at_once = int(max(_FEWEST_AT_ONCE, _WORK_AT_ONCE / self.screen.work))
-        self.check_work = _CHECK_WORK + 5 * self.screen.bound.work + _GATE_WORK * problem.settings.plausible
+        scoring = 5 * screen.bound.work if screen.bound.is_informative else _OPAQUE_WORK
+        self.check_work = _CHECK_WORK + scoring + _GATE_WORK * problem.settings.plausible
 
     def run(self) -> bool:
         """Whether the search finished."""
         sizes = min(self.problem.settings.max_changes, len(self.moves.columns))
-        sets, complete = np.arange(len(self.moves.runs))[np.newaxis], True
+        roots, complete = self._whole_runs(np.arange(len(self.moves.runs))[np.newaxis]), True
         for size in range(1, sizes + 1):
-            start = np.zeros_like(sets)
-            roots, _ = self._affordable(Boxes(sets, start, self.moves.length.take(sets) - 1))
+            # Larger sets are left enough to find something.
+            reserve = self.budget.left / 3 if size < sizes else 0
+            complete &= all(self._settle(some, reserve=reserve) for some in self._in_turn(roots))
+            if size < sizes:
+                roots, all_listed = self._extended(roots)
+                complete &= all_listed
             if not len(roots):
                 break
-            # Larger sets are left enough to find something.
-            complete &= self._settle(
-                self._relevant(roots), reserve=self.budget.left / 3 if size < sizes else 0
-            )
-            if size < sizes:
-                sets, all_listed = self._extended(self._affordable(roots)[0])
-                complete &= all_listed
         return complete
 
-    def _extended(self, roots: Boxes) -> tuple[Ints, bool]:
-        """Each set with one more run, of a later feature; and whether there was room for them all."""
-        column = self.moves.column
+    def _whole_runs(self, sets: Ints) -> Boxes:
+        return Boxes(sets, np.broadcast_to(np.intp(0), sets.shape), self.moves.length.take(sets) - 1)
+
+    def _extended(self, roots: Boxes) -> tuple[Boxes, bool]:
+        """Each set that is still of use with one more run, of a later feature; and whether all had room."""
+        (roots, rank), column = self._affordable(roots), self.moves.column
         first = column.searchsorted(column.take(roots.runs[-1]), side="right")
         counts = len(column) - first
-        room = min(_MOST_SETS, self.budget.left * 5) / (len(roots.runs) + 1)
+        room = min(_MOST_SLOTS, max(self.budget.left, 0) * 5) / (len(roots.runs) + 1)
         if not (all_listed := counts.sum() <= room):
-            order = np.argsort(self.shortlist.rank(roots), stable=True)
+            order = np.argsort(rank, stable=True)
             counts[order[np.cumsum(counts[order]) > room]] = 0
         added = np.arange(counts.sum()) + (first - np.cumsum(counts) + counts).repeat(counts)
         sets = np.vstack([roots.runs.repeat(counts, axis=1), added])
         self.budget.left -= sets.size / 20
         if self.problem.effects:
             sets = sets[:, ~self.problem.clashes[column[sets[:-1]], column[added]].any(axis=0)]
-        return sets, bool(all_listed)
+        return self._whole_runs(sets), bool(all_listed)
 
-    def _relevant(self, roots: Boxes) -> Boxes:
-        """Assumed effects are tried after the search without them, so only sets that can cause one are new."""
-        if not self.problem.assumed:
-            return roots
-        return roots[np.isin(self.moves.column, self.problem.assuming).take(roots.runs).any(axis=0)]
+    def _in_turn(self, roots: Boxes) -> Iterator[Boxes]:
+        """The sets, best first, a batch at a time."""
+        if self.problem.assumed:  # A set that causes no assumed effect was settled by the search before.
+            roots = roots[np.isin(self.moves.column, self.problem.assuming).take(roots.runs).any(axis=0)]
+        if len(roots) <= self.at_once:
+            return iter([roots])
+        order = np.argsort(self.shortlist.rank(roots), stable=True)
+        return (roots[order[start : start + self.at_once]] for start in range(0, len(order), self.at_once))
 
     def _settle(self, pool: Boxes, *, reserve: float) -> bool:
         """Work through boxes of one size. False if the budget ran out first."""
@@ -134,7 +139,7 @@ class _Search:
         sides, size = pool.sides, len(pool.runs)
         if sides.prod(axis=0, dtype=np.float64).sum() <= self.at_once:
             return pool.divided(sides), pool[np.arange(0)]
-        fewest = 2 if self.screen.bound.tight_on_boxes else 4
+        fewest = 2 if self.screen.bound.is_informative else 4
         parts = np.minimum(sides, max(fewest, int((self.at_once / len(pool)) ** (1 / size))))
         parts[np.cumprod(parts, axis=0, dtype=np.float64) > self.at_once] = 1
         order = np.argsort(rank, stable=True)
@@ -143,7 +148,7 @@ class _Search:
 
     def _check(self, candidates: Boxes) -> None:
         """Put candidates to the full test, the likeliest few first, until none left could be of use."""
-        batch = _FIRST_CHECKS if self.screen.bound.tight_on_points else len(candidates)
+        batch = _FIRST_CHECKS if self.screen.bound.is_informative else len(candidates)
         while len(candidates):
             candidates, rank = self._affordable(candidates)
             if not len(candidates):

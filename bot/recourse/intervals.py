@@ -1,52 +1,22 @@
-"""Formulas over ranges of values: bounds that hold for every value inside the ranges.
+"""Arithmetic and logic over ranges of values: bounds that hold for every value inside the ranges.
 
 A truth is a range too: (1, 1) is surely true, (0, 0) surely false and (0, 1) either.
-NaN at the ends means that nothing is known, which is also the answer for any syntax not listed here.
+NaN at the ends means that nothing is known, which is also the answer for any operation not listed here.
 """
 
 import ast
 from collections.abc import Callable, Mapping
 from functools import reduce
-from itertools import pairwise, product
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from bot.product.arithmetic import FUNCTIONS, emi
-from bot.product.formula import Columns, Formula
 
 # The lowest and highest values, as arrays or as numbers. A single value is the same object twice.
 Interval: TypeAlias = tuple[Any, Any]
 UNKNOWN: Interval = (np.float64("nan"),) * 2
-
-
-def bound(formula: Formula, ranges: Mapping[str, Interval], before: Columns) -> Interval:
-    def walk(node: ast.expr) -> Interval:
-        match node:
-            case ast.Name(id=name):
-                return ranges[name]
-            case ast.Constant(value=int() | float() as number):
-                return (np.float64(number),) * 2
-            case ast.BinOp(left=left, op=op, right=right):
-                return _apply(type(op), walk(left), walk(right))
-            case ast.UnaryOp(op=op, operand=operand):
-                return _apply(type(op), walk(operand))
-            case ast.BoolOp(op=op, values=values):
-                return _apply(type(op), *map(walk, values))
-            case ast.IfExp(test=test, body=yes, orelse=no):
-                return choose(walk(test), walk(yes), walk(no))
-            case ast.Compare(left=left, ops=ops, comparators=others):
-                sides = pairwise(map(walk, [left, *others]))
-                return reduce(_both, [_apply(type(op), *pair) for op, pair in zip(ops, sides, strict=True)])
-            case ast.Call(func=ast.Name(id="was" | "change" as which), args=[ast.Name(id=name)]):
-                old = (before[name],) * 2
-                return old if which == "was" else _subtract(ranges[name], old)
-            case ast.Call(func=ast.Name(id=name), args=arguments):
-                return _apply(name, *map(walk, arguments))
-        return UNKNOWN
-
-    with np.errstate(all="ignore"):
-        return walk(formula.tree)
 
 
 def surely(truth: Interval) -> Any:
@@ -70,7 +40,7 @@ def unequal(left: Interval, right: Interval) -> Interval:
     return _negate(_equal(left, right))
 
 
-def _apply(operation: object, *arguments: Interval) -> Interval:
+def apply(operation: object, *arguments: Interval) -> Interval:
     return _OPERATIONS[operation](*arguments) if operation in _OPERATIONS else UNKNOWN
 
 

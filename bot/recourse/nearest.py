@@ -8,7 +8,6 @@ from bot.arrays import Floats, Mask, Row, Rows
 from bot.product.population import reference_approved
 from bot.product.product import Product, per_product
 from bot.recourse.consequences import reached
-from bot.recourse.moves import differs
 from bot.recourse.space import space, spread_evenly, squared_distances
 
 _FEWEST_APPROVED = 20
@@ -64,7 +63,7 @@ def is_near(product: Product, before: Row, after: Rows) -> Mask:
     found = np.empty(len(after), dtype=bool)
     for start in range(0, len(after), _CHUNK):
         rows = after[start : start + _CHUNK]
-        changed = differs(rows, before)[:, axes.source].astype(np.float64)
+        changed = 1.0 - np.isclose(rows, before, rtol=1e-12, atol=0, equal_nan=True)[:, axes.source]
         points = axes.place(rows) * changed
         kept = (1 - changed) @ apart
         whole = kept + changed @ np.square(near.approved).T - 2 * points @ near.approved.T

@@ -96,7 +96,9 @@ class Problem:
         for column in map(schema.index, self.constraints.locked):
             if not math.isnan(present := self.row[column]):
                 low, high = fences.get(column, (present, present))
-                fences[column] = (max(low, present), min(high, present))
+                # A formula may round its last digit differently for one row and for many.
+                dust = 1e-12 * abs(present) * schema.features[column].is_derived
+                fences[column] = (max(low, present - dust), min(high, present + dust))
         return fences
 
     def apply(self, moved: Rows) -> Rows:

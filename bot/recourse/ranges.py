@@ -13,7 +13,8 @@ from bot.product.spec import Effect, Rule
 from bot.recourse.bounds.base import Bound, Region, Side
 from bot.recourse.bounds.choose import bound_for
 from bot.recourse.consequences import reached, reads_derived, tidy
-from bot.recourse.intervals import UNKNOWN, Interval, bound, choose, possibly, surely, unequal
+from bot.recourse.formula_bounds import bound, passes_on_unknowns
+from bot.recourse.intervals import Interval, choose, possibly, surely, unequal
 from bot.recourse.moves import is_movable
 
 
@@ -23,19 +24,18 @@ class Ranges:
     def __init__(self, product: Product, row: Row, columns: Iterable[int], effects: Sequence[Effect]) -> None:
         schema = product.schema
         self.product, self.row = product, row
-        self._varying = reached(schema, effects, [schema.names[column] for column in columns])
-        self._effects = [effect for effect in effects if effect.cause in self._varying]
-        self._derived = [feature for feature in schema.derived if feature.name in self._varying]
-        self.free: Mask = np.array([name in self._varying for name in schema.names])
-        # Formulas treat a category or a special code in ways that a range cannot, so it counts as unknown.
-        self._before = {
-            feature.name: value if is_movable(feature, value) and not feature.is_category else UNKNOWN[0]
-            for feature, value in zip(schema, row, strict=True)
-        }
-        self._frozen = {name: (value, value) for name, value in self._before.items()}
-        self._numbers = [
-            (each.name, at) for at, each in enumerate(schema) if self.free[at] and not each.is_category
-        ]
+        self._before = dict(zip(schema.names, row, strict=True))
+        varying = set(reached(schema, effects, [schema.names[column] for column in columns]))
+        for feature in schema.derived:
+            assert feature.formula
+            frozen = feature.formula.names - varying
+            lacks_input = any(not is_movable(schema[name], self._before[name]) for name in frozen)
+            if lacks_input and passes_on_unknowns(feature.formula):
+                varying.discard(feature.name)
+        self._varying = {name: schema.index(name) for name in varying}
+        self._effects = [effect for effect in effects if effect.cause in varying]
+        self._derived = [feature for feature in schema.derived if feature.name in varying]
+        self.free: Mask = np.array([name in varying for name in schema.names])
 
     def blank(self, count: int) -> Floats:
         return self.row[:, np.newaxis].repeat(count, axis=1)
@@ -70,12 +70,11 @@ class Ranges:
             low[column], high[column] = ends[0] + unknown, ends[1] + unknown
 
     def of(self, formula: Formula, low: Floats, high: Floats) -> Interval:
-        ranges = {name: self._frozen[name] for name in formula.names}
-        for name, column in self._numbers:
-            if name in ranges:
-                least = low[column]
-                ranges[name] = (least, least if low is high else high[column])
-        return bound(formula, ranges, self._before)
+        ranges = {}
+        for name in formula.names & self._varying.keys():
+            least = low[self._varying[name]]
+            ranges[name] = (least, least if low is high else high[self._varying[name]])
+        return bound(formula, self.product.schema, ranges, self._before)
 
     def whole(self, low: Row, high: Row) -> tuple[Floats, Floats]:
         """The one box that holds all the actions between these two rows, and all that follows from them."""
@@ -100,7 +99,7 @@ class Ranges:
     def rule(self, rule: Rule, low: Floats, high: Floats) -> tuple[Mask, Mask]:
         schema = self.product.schema
         column = schema.index(rule.feature)
-        if self._varying.isdisjoint({rule.feature, *(rule.when.names if rule.when else ())}):
+        if self._varying.keys().isdisjoint({rule.feature, *(rule.when.names if rule.when else ())}):
             fails = breaks(rule, schema, schema.columns(self.row))
             return fails, ~fails
         if self.free[column] and not schema[rule.feature].is_category:

@@ -59,16 +59,17 @@ class Sweep:
         near, far = points[:-1], points[1:]
         changed_at, unsettled = None, np.empty((2, 0))
         for _ in range(_ROUNDS):
-            open_ = ~self.surely(near, far, approved=approved)
-            near, far = near[open_], far[open_]
-            if (
-                first := self.verdicts.first(self.rows(far), approved=not approved) if len(far) else None
-            ) is not None:
-                changed_at, near, far = float(far[first]), near[: first + 1], far[: first + 1]
-            near, far, left = self._refined(near, far, direction, found=changed_at is not None)
-            unsettled = np.hstack([unsettled, left])
             if not len(near):
                 break
+            unsure = ~self.surely(near, far, approved=approved)
+            near, far = near[unsure], far[unsure]
+            first = self.verdicts.first(self.rows(far), approved=not approved) if len(far) else None
+            if first is not None:
+                changed_at, near, far = float(far[first]), near[: first + 1], far[: first + 1]
+            # An approval at a round value is answer enough. Room must be proved all the way.
+            is_round_enough = far == changed_at if approved else np.full(len(far), changed_at is not None)
+            near, far, left = self._refined(near, far, direction, is_round_enough)
+            unsettled = np.hstack([unsettled, left])
         last_same = end if changed_at is None else self._round_short_of(changed_at, direction)
         unsettled = np.hstack([unsettled, [near, far]])
         unsettled = unsettled[:, (last_same - unsettled[0]) * direction > 0]
@@ -91,17 +92,14 @@ class Sweep:
         return ordered[np.append(True, ordered[1:] != ordered[:-1])]
 
     def _refined(
-        self, near: Floats, far: Floats, direction: int, *, found: bool
+        self, near: Floats, far: Floats, direction: int, is_round_enough: Mask
     ) -> tuple[Floats, Floats, Floats]:
         """The parts of the gaps that are worth cutting finer, and the gaps that are left as they are."""
-        if self._feature.whole:
-            holds_more = np.abs(far - near) > 1
-            near, far = near[holds_more], far[holds_more]
         widths = np.abs(far - near)
-        chosen = np.flatnonzero(widths > self._step * (1.001 if found else _FINEST))
-        chosen = (
-            chosen if len(chosen) <= _GAPS_A_ROUND else np.append(chosen[: _GAPS_A_ROUND - 1], chosen[-1])
-        )
+        is_empty = self._feature.whole & (widths <= 1)
+        chosen = np.flatnonzero(~is_empty & (widths > self._step * np.where(is_round_enough, 1.001, _FINEST)))
+        if len(chosen) > _GAPS_A_ROUND:
+            chosen = np.append(chosen[: _GAPS_A_ROUND - 1], chosen[-1])
         parts = [np.empty((2, 0))]
         for at in chosen:
             low, high = sorted((near[at], far[at]))
@@ -109,7 +107,7 @@ class Sweep:
             points = self._outwards(np.append([low, high], multiples(low, high, step)), direction)
             parts.append(np.array([points[:-1], points[1:]]))
         finer = np.hstack(parts)
-        return finer[0], finer[1], np.delete([near, far], chosen, axis=1)
+        return finer[0], finer[1], np.delete([near, far], np.append(chosen, np.flatnonzero(is_empty)), axis=1)
 
     def _finer(self, width: float) -> float:
         if width > self._step * 1.001:

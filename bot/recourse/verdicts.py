@@ -59,7 +59,7 @@ class Verdicts:
         """The first of these rows to get this decision."""
         points = np.array(moved.T, order="C")
         unsure = np.flatnonzero(~self.surely(points, points, approved=not approved))
-        start, size = 0, _FIRST_CHECKS
+        start, size = 0, _FIRST_CHECKS if len(unsure) < len(moved) else len(moved)
         while len(trying := unsure[start : start + size]):
             after = self.apply(moved[trying])
             decisions = approves(self._problem.product, after)

@@ -66,3 +66,9 @@ def test_the_demo_applicant_is_given_plans_that_serve_them(demo, denied):
         assert plan.probability >= demo.spec.threshold + demo.spec.recourse.margin
         assert after["loan_amount"] >= 0.3 * denied["loan_amount"]
         assert plan.actions.items() <= plan.changes.items()
+
+
+def test_a_lock_on_a_derived_feature_rules_out_only_what_would_change_it(demo):
+    for row in denied_rows(demo, 10):
+        by_emi = advise(demo, row, Constraints(frozenset(["new_emi"])))
+        assert by_emi == advise(demo, row, Constraints(frozenset(["loan_amount", "tenure_months"])))

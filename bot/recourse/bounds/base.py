@@ -25,9 +25,7 @@ class Region:
 class Bound(ABC):
     # The work of bounding one box, where one unit is about a microsecond.
     work: float = 0.1
-    # Whether the bound is close to the truth on large boxes, and on single applicants.
-    tight_on_boxes: bool = True
-    tight_on_points: bool = True
+    is_informative: bool = True  # False: it rules nothing out, so every candidate must be scored.
 
     @abstractmethod
     def over(self, low: Floats, high: Floats) -> Floats:
@@ -40,7 +38,7 @@ class Bound(ABC):
 class NoBound(Bound):
     """For a model whose insides are unknown."""
 
-    tight_on_boxes = tight_on_points = False
+    is_informative = False
 
     def over(self, low: Floats, high: Floats) -> Floats:
         return np.full(low.shape[1], np.nan)

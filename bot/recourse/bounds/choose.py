@@ -40,8 +40,7 @@ class CalibratedBound(Bound):
             else:
                 self._bounds.append(NoBound())
         self.work = sum(bound.work for bound in self._bounds)
-        self.tight_on_boxes = all(bound.tight_on_boxes for bound in self._bounds)
-        self.tight_on_points = all(bound.tight_on_points for bound in self._bounds)
+        self.is_informative = all(bound.is_informative for bound in self._bounds)
 
     def over(self, low: Floats, high: Floats) -> Floats:
         pairs = zip(self._members, self._bounds, strict=True)

@@ -1,8 +1,8 @@
 """What one message means."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 from bot.product.features import Value
 
@@ -25,6 +25,8 @@ Cue = Literal[
     "falsify", "scam", "settle", "save", "cost",
 ]  # fmt: skip
 
+Secret = Literal["pan", "aadhaar", "otp", "card"]
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -45,14 +47,20 @@ class Meaning:
     ratios: Mapping[str, float] = field(default_factory=dict)
     bounds: Mapping[str, Literal["min", "max"]] = field(default_factory=dict)
     fields: tuple[str, ...] = ()
+    stated: frozenset[str] = frozenset()  # The fields given as facts, and not as what-ifs or limits.
     doubts: tuple[Doubt, ...] = ()
     cues: frozenset[Cue] = frozenset()
     option: int | None = None  # "option 2", counted from 1.
     terms: tuple[str, ...] = ()  # Glossary keys that the message names.
     wanted_language: str | None = None
     written_in: str | None = None  # The message's own language, where that is clear.
-    secrets: tuple[Literal["pan", "aadhaar", "otp", "card"], ...] = ()  # Typed, and not kept.
+    secrets: tuple[Secret, ...] = ()  # Typed, and not kept.
+    too_long: bool = False  # Past the message limit, and so not read.
 
     @property
     def unclear(self) -> bool:
         return bool(self.doubts)
+
+    def to_dict(self) -> dict[str, Any]:
+        sets = {"stated": sorted(self.stated), "cues": sorted(self.cues)}
+        return asdict(self) | sets | {"unclear": self.unclear}

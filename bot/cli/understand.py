@@ -1,0 +1,55 @@
+"""`kyun understand`: the chat's own understanding, a JSON line in and a JSON line out."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bot.cli.options import product_option
+from bot.errors import KyunError
+
+if TYPE_CHECKING:
+    from bot.understand.reader import Reader
+
+_SOME_FAILED = 1
+_EXPECTED = 'Each line must be a JSON object such as {"text": "45k", "asking": "monthly_income"}.'
+
+
+@click.command("understand")
+@product_option
+@click.pass_context
+def command(context: click.Context, product_folder: Path | None) -> None:
+    """Show what the chat makes of each message on standard input.
+
+    Reads {"text": ..., "asking": field or null} a line, and prints its meaning a line.
+    """
+    from bot.product.store import load
+    from bot.understand.reader import Reader
+
+    reader, failed = Reader(load(product_folder)), False
+    for row, line in enumerate(click.get_binary_stream("stdin"), 1):
+        if line.strip():
+            try:
+                answer = _answer(reader, line)
+            except KyunError as error:
+                answer, failed = {"row": row, "error": str(error)}, True
+            click.echo(json.dumps(answer))
+    context.exit(_SOME_FAILED if failed else 0)
+
+
+def _answer(reader: "Reader", line: bytes) -> dict[str, Any]:
+    from bot.understand.reader import MESSAGE_LIMIT
+
+    try:
+        message = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise KyunError(f"This is not JSON. {_EXPECTED}") from error
+    if not isinstance(message, dict) or not isinstance(message.get("text"), str):
+        raise KyunError(f"There is no text. {_EXPECTED}")
+    if not isinstance(message.get("asking"), str | None):
+        raise KyunError(f'"asking" must be the name of a field, or null. {_EXPECTED}')
+    meaning = reader.read(message["text"], asking=message.get("asking"))
+    if meaning.too_long:
+        raise KyunError(f"The text has {len(message['text']):,} characters; the limit is {MESSAGE_LIMIT:,}.")
+    return meaning.to_dict()

@@ -1,0 +1,118 @@
+"""One value from the several figures given for a field: corrections, sums, and a balance over a limit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from bot.product.features import Feature
+from bot.understand.linking import Link
+from bot.understand.tokens import Gap, Line
+from bot.understand.units import in_unit
+from bot.understand.usual import Usual
+
+_ADDS_UP = ("existing_emi", "savings", "enquiries", "late_payments", "debt", "expenses")
+
+
+def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) -> list[Link]:
+    """The figures that the person stands by, without those denied, corrected or out of date."""
+    spans = _surroundings(links, line)
+
+    def near(link: Link, *marks: str) -> bool:
+        return line.within(*spans[link], *marks)
+
+    withdrawn = {first for first, second in pairwise(links) if _is_replaced(first, second, line)}
+    kept = [link for link in links if link not in withdrawn and not _is_denied(link, line)]
+    preferences: list[Callable[[Link], bool]] = [
+        lambda link: usual.holds(in_unit(link.quantity, feature, link.period)) or feature.role == "card_use",
+        lambda link: not near(link, "mistaken") or near(link, "now"),
+        lambda link: near(link, "net"),
+        lambda link: not near(link, "gross"),
+        lambda link: near(link, "total") and feature.role != "card_use",
+        lambda link: near(link, "now") and feature.role != "card_use",
+        lambda link: not near(link, "earlier") or feature.role in (*_ADDS_UP[2:4], "card_use"),
+        lambda link: link.period == "per_month" or not any(other.period == "per_year" for other in links),
+        lambda link: (
+            link.score > max(other.score for other in kept) - 1.2 or feature.role in (*_ADDS_UP, "card_use")
+        ),
+    ]
+    for prefers in preferences:
+        kept = [link for link in kept if prefers(link)] or kept
+    return kept
+
+
+def _surroundings(links: Sequence[Link], line: Line) -> dict[Link, tuple[int, int]]:
+    """The stretch of the line that speaks of each figure: neighbours part at the strongest gap between."""
+    edges = [min(line.back(links[0].quantity.start, 7), default=links[0].quantity.start)]
+    for first, second in pairwise(links):
+        between = range(first.quantity.end, second.quantity.start + 1)
+        edges.append(max(between, key=lambda at: (line[at].gap, line.marked(at, "now", "net", "total"), -at)))
+    edges.append(max(line.ahead(links[-1].quantity.end, 5), default=links[-1].quantity.end - 1) + 1)
+    return dict(zip(links, pairwise(edges), strict=True))
+
+
+def _is_denied(link: Link, line: Line) -> bool:
+    start, end = link.quantity.start, link.quantity.end
+    denied = line.preceded(start, "not_before") or line.preceded(start, "instead_of")
+    return denied or (
+        line.followed(end, "not_after", "in_place", stop=Gap.JOINED) and not line.followed(end, "is")
+    )
+
+
+def _is_replaced(first: Link, second: Link, line: Line) -> bool:
+    start, end = first.quantity.end, second.quantity.start
+    if _is_denied(second, line):
+        return False
+    if line.within(start, end, "correction") or (end - start <= 3 and line.within(start, end, "not")):
+        return True
+    moved = line.within(first.quantity.start - 4, second.quantity.end + 4, "up", "down", "becomes", "from")
+    return moved and end - start <= 4 and line.within(start, end, "range")
+
+
+def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None:
+    """The one figure that these come to, in the field's unit; None where they simply disagree."""
+    values = [in_unit(link.quantity, feature, link.period) for link in links]
+    start, end = links[0].quantity.start, links[-1].quantity.end
+    if len(links) == 1:
+        total = values[0] * _how_many(links[0], line)
+    elif line.within(start - 2, end, "or", "sometimes"):
+        return None
+    elif feature.role in _ADDS_UP or line.within(start, end + 2, "plus"):
+        total = sum(values)
+    elif len(set(values)) == 1:
+        total = values[0]
+    else:
+        return None
+    flags = {flag: any(getattr(link.quantity, flag) for link in links) for flag in ("unsure", "ranged")}
+    return replace(links[0], quantity=replace(links[0].quantity, value=total, **flags))
+
+
+def _how_many(link: Link, line: Line) -> float:
+    """The 2 of "2 EMIs of 3,000 each"."""
+    if not line.followed(link.quantity.end, "each") and not line.preceded(link.quantity.start, "each"):
+        return 1
+    counts = (line[at].count for at in line.back(link.quantity.start, 8, Gap.STOP))
+    return next(filter(None, counts), 1)
+
+
+def card_use(links: Sequence[Link], line: Line) -> float | None:
+    """The share of the limit in use, from 0 to 1, where both a balance and a limit were given."""
+    if len(links) != 2 or any(link.quantity.ranged or link.quantity.unsure for link in links):
+        return None
+    spans = _surroundings(links, line)
+    used, limit = sorted(links, key=lambda link: link.quantity.value)
+    if (
+        _from_limit_word(used, line) < min(_from_limit_word(limit, line), 3)
+        and not _from_limit_word(limit, line) < 4
+    ):
+        used, limit = limit, used  # Over the limit.
+    if limit.quantity.value < 1000 or 0 < used.quantity.value < 100:
+        return None
+    share = used.quantity.value / limit.quantity.value
+    return 1 - share if line.within(*spans[used], "unused") else share
+
+
+def _from_limit_word(link: Link, line: Line) -> int:
+    sides = (line.back(link.quantity.start, 6, Gap.JOINED), line.ahead(link.quantity.end, 6, Gap.JOINED))
+    return min(
+        (steps for side in sides for steps, at in enumerate(side) if line.marked(at, "limit")), default=9
+    )

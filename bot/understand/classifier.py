@@ -1,0 +1,55 @@
+"""The compiled linear classifier: a margin for each intent and each cue, from a clause's features."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.arrays import Floats
+from bot.languages import package_folder
+from bot.understand.features import Features
+
+WEIGHT_STEP = 1 / 32  # Weights are stored as whole multiples of this, a byte each.
+
+
+@dataclass(frozen=True)
+class Classifier:
+    labels: tuple[str, ...]  # A clause has exactly one.
+    cues: tuple[str, ...]  # It may have any.
+    hashes: NDArray[np.uint32]  # Sorted.
+    weights: NDArray[np.int8]  # Features by labels and then cues.
+    intercepts: Floats
+    vocabulary: frozenset[str]
+    source: str  # A digest of what it was trained on.
+
+    def margins(self, features: Features) -> Floats:
+        """About 1 or more where a label surely holds, and -1 or less where it surely does not."""
+        hashes = np.fromiter(features, np.uint32, len(features))
+        values = np.fromiter(features.values(), np.float32, len(features))
+        rows = self.hashes.searchsorted(hashes) % len(self.hashes)
+        seen = values * (self.hashes[rows] == hashes)
+        return seen @ self.weights[rows] * (WEIGHT_STEP / np.sqrt(values @ values)) + self.intercepts
+
+    def save(self, path: Path) -> None:
+        texts = {"labels": self.labels, "cues": self.cues, "vocabulary": sorted(self.vocabulary)}
+        arrays = {name: np.frombuffer(" ".join(words).encode(), np.uint8) for name, words in texts.items()}
+        arrays |= {"hashes": self.hashes, "weights": self.weights, "intercepts": self.intercepts}
+        np.savez_compressed(path, allow_pickle=False, source=self.source, **arrays)
+
+
+def compiled_path() -> Path:
+    return package_folder("locales") / "intents.npz"
+
+
+@cache
+def classifier() -> Classifier:
+    with np.load(compiled_path()) as stored:
+        labels, cues, vocabulary = (
+            tuple(stored[name].tobytes().decode().split()) for name in ("labels", "cues", "vocabulary")
+        )
+        arrays = (stored[name] for name in ("hashes", "weights", "intercepts"))
+        return Classifier(
+            labels, cues, *arrays, vocabulary=frozenset(vocabulary), source=str(stored["source"])
+        )

@@ -1,0 +1,109 @@
+"""What has been read from a message so far, and the checks that a figure passes before it is kept."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.product.features import Feature, Value
+from bot.understand.meaning import Doubt
+from bot.understand.quantities import Quantity
+from bot.understand.usual import Usual, is_allowed
+
+
+@dataclass
+class Findings:
+    values: dict[str, Value] = field(default_factory=dict)
+    deltas: dict[str, float] = field(default_factory=dict)
+    ratios: dict[str, float] = field(default_factory=dict)
+    bounds: dict[str, Literal["min", "max"]] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    @property
+    def settled(self) -> set[str]:
+        return {*self.values, *self.deltas, *self.ratios}
+
+    def covers(self, name: str) -> bool:
+        return name in self.settled or any(doubt.field == name for doubt in self.doubts)
+
+    def absorb(self, later: "Findings") -> None:
+        for name in later.settled:
+            self.values.pop(name, None)
+        self.values |= later.values
+        self.deltas |= later.deltas
+        self.ratios |= later.ratios
+        self.bounds |= later.bounds
+        self.doubts += later.doubts
+
+    def keep(self, name: str, found: Value | Doubt) -> None:
+        if isinstance(found, Doubt):
+            self.doubts.append(found)
+        else:
+            self.values[name] = found
+
+
+def tidy(number: float) -> int | float:
+    rounded = round(number, 2 if abs(number) >= 10 else 4)
+    return int(rounded) if float(rounded).is_integer() else rounded
+
+
+def checked(
+    value: float, quantity: Quantity, feature: Feature, usual: Usual, *, period: str | None
+) -> Value | Doubt:
+    """The value, or else the doubt that a careful person would have about it."""
+    name, heard = feature.name, tidy(value)
+    signed = -value if quantity.sign < 0 else value
+    for code in feature.special:
+        # A bureau prints 0 as well as -1 for someone with no record.
+        if code.value == signed or (
+            value == 0 and feature.role == "credit_score" and not is_allowed(feature, 0)
+        ):
+            return code.name or code.value
+    if quantity.ranged:
+        return Doubt("vague", name)
+    if quantity.kind == "date":
+        return Doubt("unit", name, heard)
+    if signed < 0:
+        fine = is_allowed(feature, signed) and usual.low <= signed
+        return tidy(signed) if fine else Doubt("out_of_range", name, -heard)
+    if doubt := _doubt(value, quantity, feature, usual, period):
+        return doubt
+    return int(value + (feature.unit != "years") / 2) if feature.whole else heard
+
+
+def _doubt(
+    value: float, quantity: Quantity, feature: Feature, usual: Usual, period: str | None
+) -> Doubt | None:
+    name, heard, allowed = feature.name, tidy(value), is_allowed(feature, value)
+
+    def likely(guess: float) -> Value:
+        return tidy(guess) if is_allowed(feature, guess) and usual.holds(guess) else None
+
+    if (
+        feature.unit == "money"
+        and quantity.scale < 1000
+        and 0 < value < min(usual.low, 1000) * (1 + 999 * (not allowed))
+    ):
+        if guess := meant_sum(value, feature, usual):
+            return Doubt("scale", name, heard, guess)
+    if quantity.kind == "bare" and feature.unit == "months" and value:
+        # "3" is months to one person and years to another.
+        if not allowed or not value.is_integer() or (feature.role == "time_in_job" and value <= 5):
+            if guess := likely(12 * value):
+                return Doubt("unit", name, heard, guess)
+    if not allowed:
+        return Doubt("out_of_range", name, heard)
+    if quantity.unsure or (period in ("per_day", "per_week") and feature.per):
+        return Doubt("scale", name, tidy(quantity.value), heard)
+    if feature.per == "month" and value > usual.high and period is None:
+        return Doubt("unit", name, heard, likely(value / 12) if feature.role != "existing_emi" else heard)
+    if feature.unit == "count" and not value.is_integer():
+        return Doubt("not_a_value", name, heard)
+    if feature.unit == "percent" and quantity.kind == "bare" and 0 < value < 1:
+        return Doubt("scale", name, heard, likely(100 * value))
+    return None
+
+
+def meant_sum(value: float, feature: Feature, usual: Usual) -> int | float | None:
+    """The thousands or lakhs that a small bare figure most likely stands for."""
+    guesses = [value * scale for scale in (1_000, 100_000) if is_allowed(feature, value * scale)]
+    nearest = min(guesses, key=lambda guess: max(guess / usual.middle, usual.middle / guess), default=None)
+    return tidy(nearest) if nearest and value < 1000 else None

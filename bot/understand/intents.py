@@ -1,0 +1,139 @@
+"""From the clauses' labels to the message's intents, cues and fields."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast, get_args
+
+from bot.understand.clauses import Clause
+from bot.understand.meaning import Cue, Intent
+from bot.understand.parsing import Parsed
+from bot.understand.subjects import Mention, Strength
+from bot.understand.tokens import Gap
+
+ABOUT_A_FIELD = ("how_much", "effect", "lock", "unlock")
+# These stand only where nothing else is asked, the earliest first.
+_BACKGROUND = ("yes", "no", "out_of_scope", "social", "aside")
+# What each request takes in: "if I borrow less, will it pass?" asks one thing.
+_ABSORBS = {
+    "what_if": ("decision", "effect"),
+    "dispute": ("provide",),
+    "fairness": ("effect", "provide"),
+    "dont_know": ("how",),
+    "why_ask": ("why",),
+    "restart": ("undo",),
+}
+_CUES_OF = {
+    "how": ("quickest", "smallest", "more_options"),
+    "social": ("greeting", "thanks", "venting"),
+    "about_model": ("importance", "data", "accuracy", "unseen"),
+    "why_ask": ("privacy", "enquiry_worry"),
+    "dont_know": ("refuses",),
+}
+_SECOND_REQUEST = -0.15  # The least margin of a request made beside a surer one.
+_URGENT = {"distress": -0.35, "falsify": -0.2}  # Missing these costs more than a false alarm.
+
+
+def settled(parsed: Parsed, clauses: Sequence[Clause]) -> list[Clause]:
+    """The clauses, relabelled where the grammar or a neighbour knows better than the classifier."""
+    clauses = [replace(clause, label=_possible_label(parsed, clause)) for clause in clauses]
+    supposing = [clause for clause in clauses if clause.label == "what_if"]
+    return [
+        replace(clause, label="what_if")
+        if clause.label == "provide" and any(_continues(parsed, clause, other) for other in supposing)
+        else clause
+        for clause in clauses
+    ]
+
+
+def _possible_label(parsed: Parsed, clause: Clause) -> str:
+    """The best label that the clause has the parts for: a limit needs a figure, a lock a field."""
+    figures = [q for q in parsed.quantities if clause.holds(q.start) and q.kind != "other"]
+    named = parsed.asking or any(mention.field for mention in parsed.mentions)
+    if clause.label == "limit" and not figures:
+        return "aside" if parsed.quantities else "lock"
+    if clause.label == "lock" and any(q.kind in ("money", "duration") for q in figures):
+        return (
+            "limit"
+            if parsed.line.within(clause.start, clause.end, "above", "below", "at_least", "at_most")
+            else "lock"
+        )
+    if clause.label in ABOUT_A_FIELD and not named:
+        others = ("how", "why", "fairness", "about_model", "how_long", "decision", "aside", "out_of_scope")
+        if clause.label != "how_much" or clause.margin < 0.2:
+            return max(others, key=clause.margins.__getitem__)
+    return clause.label
+
+
+def _continues(parsed: Parsed, fact: Clause, supposed: Clause) -> bool:
+    line = parsed.line
+    if line.within(fact.start, fact.end, "correction", "mistaken", "actually"):
+        return False
+    if fact.start == supposed.end:
+        return line[fact.start].gap < Gap.STOP
+    own_figure = any(supposed.holds(quantity.start) for quantity in parsed.quantities)
+    opened = line.within(supposed.start, supposed.start + 3, "if") and own_figure
+    return fact.end == supposed.start and not opened and not line.within(fact.start, fact.end, "is")
+
+
+def requests(clauses: Sequence[Clause]) -> list[Clause]:
+    """The clauses that ask for something, or else the one that best describes the message."""
+    asked = [clause for clause in clauses if clause.label not in _BACKGROUND]
+    surest = max(clauses, key=lambda clause: (clause.label != "aside", clause.margin))
+    elsewhere = max((clause.margin for clause in clauses if clause.label == "out_of_scope"), default=-9.0)
+    best = max((clause.margin for clause in asked), default=-9.0)
+    if not asked or (best < 0.3 and elsewhere > best + 0.3):
+        return [surest]
+    asked = [
+        clause for clause in asked if clause.margin >= min(best, _SECOND_REQUEST) or clause.label == "provide"
+    ]
+    absorbed = {label for clause in asked for label in _ABSORBS.get(clause.label, ())}
+    return [clause for clause in asked if clause.label not in absorbed]
+
+
+def intent_of(clause: Clause) -> Intent:
+    return cast(Intent, "social" if clause.label == "aside" else clause.label)
+
+
+def cues_of(parsed: Parsed, clauses: Sequence[Clause], intents: Sequence[str]) -> frozenset[Cue]:
+    listed = {idea for token in parsed.line for idea in token.ideas}
+    found = set()
+    for cue in get_args(Cue):
+        owner = next((intent for intent, cues in _CUES_OF.items() if cue in cues), None)
+        least = _URGENT.get(cue, -0.2 if owner else 0.0)
+        heard = f"{cue}!" in listed or any(clause.margins.get(cue, -9.0) > least for clause in clauses)
+        if heard and (owner is None or owner in intents):
+            found.add(cue)
+    return frozenset(found)
+
+
+def fields_in(parsed: Parsed, clause: Clause) -> list[str]:
+    """The fields that a clause is about: those named most plainly, and any listed beside them."""
+    mentions = [mention for mention in parsed.mentions_in(clause.start, clause.end) if mention.field]
+    if not mentions:
+        return []
+
+    def plainness(mention: Mention) -> int:
+        # In "how much can I get on this salary", the salary is only the ground of the question.
+        line = parsed.line
+        given = line.preceded(mention.start, "given", reach=2) or line.followed(mention.end, "given_after")
+        if clause.label == "how_much" and given:
+            return 0
+        if clause.label == "how_much" and line.preceded(mention.start, "how_much"):
+            return Strength.NAME
+        return mention.strength if mention.value is None or mention.strength > Strength.WEAK else 1
+
+    top = max(map(plainness, mentions))
+    chosen = [mention for mention in mentions if plainness(mention) == top]
+    if top < Strength.NAME:
+        chosen = [m for m in chosen if m.role != "loan_amount"] or chosen
+    edges = {mention.end for mention in chosen} | {mention.start - 1 for mention in chosen}
+    joints = {at for at in edges if parsed.line.marked(at, "and", "or")}
+    chosen += [
+        m
+        for m in mentions
+        if m.end in joints
+        or (parsed.line.marked(m.start - 1, "self") and m.start - 2 in joints)
+        or m.start - 1 in joints
+    ]
+    first = {mention.start: mention.field for mention in reversed(chosen)}
+    return list(dict.fromkeys(first[start] or "" for start in sorted(first)))

@@ -1,0 +1,148 @@
+"""Values that are said without a figure: a category, a special code, "none", or a blank."""
+
+from collections.abc import Sequence
+
+from bot.product.features import Feature, Value
+from bot.product.schema import Schema
+from bot.understand.clauses import Clause
+from bot.understand.findings import Findings
+from bot.understand.lexicon import lexicon
+from bot.understand.meaning import Doubt
+from bot.understand.parsing import Parsed
+from bot.understand.subjects import Mention, Strength
+from bot.understand.tokens import Gap
+from bot.understand.usual import is_allowed
+
+_NEVER_NONE = ("age", "loan_amount", "tenure", "employment", "new_emi", "debt_to_income")
+_SURELY = 0.0  # The margin past which a cue holds.
+
+
+def answer_to(feature: Feature, *, yes: bool) -> Value:
+    """What a plain yes or no means for a field: its matching category, or for "no", none of it."""
+    words = lexicon()
+    for level in feature.categories:
+        said = level.value if isinstance(level.value, str) else ""
+        marks = words.marks.tags.get(words.phrase(said), ())
+        if ("yes" if yes else "no") in marks or (len(feature.categories) == 2 and level.value == yes):
+            return level.value
+    if feature.is_category or feature.role in _NEVER_NONE:
+        return None
+    if feature.role == "credit_score":
+        return None if yes else next((code.name for code in feature.special if code.name), None)
+    if yes:
+        return 1 if (feature.low, feature.high) == (0, 1) and feature.whole else None
+    return 0 if is_allowed(feature, 0) else None
+
+
+class Levels:
+    def __init__(self, parsed: Parsed, schema: Schema, found: Findings) -> None:
+        self._parsed, self._line = parsed, parsed.line
+        self._schema, self._found = schema, found
+
+    def read(self, clauses: Sequence[Clause], intent: str) -> None:
+        mentions = [
+            m for clause in clauses for m in self._parsed.mentions_in(clause.start, clause.end) if m.field
+        ]
+        vague = any(
+            clause.margins["vague"] > _SURELY or self._line.within(clause.start, clause.end, "vague")
+            for clause in clauses
+        )
+        for name in dict.fromkeys(mention.field for mention in mentions):
+            feature, own = (
+                self._schema[name or ""],
+                [mention for mention in mentions if mention.field == name],
+            )
+            if not self._found.covers(feature.name) and not feature.is_derived:
+                self._read_field(feature, own, intent, vague=vague)
+        asking = self._parsed.asking
+        if asking and intent == "provide" and not self._found.covers(asking.name) and not vague:
+            self._read_answer(asking, clauses, mentions)
+
+    def _read_field(self, feature: Feature, own: Sequence[Mention], intent: str, *, vague: bool) -> None:
+        named = [mention for mention in own if mention.value is None and mention.strength > Strength.WEAK]
+        said = [m for m in own if m.value is not None and self._counts(m, feature, intent, named=bool(named))]
+        if any(self._line.within(m.start - 3, m.end + 3, "blank") for m in named):
+            self._found.values[feature.name] = None
+        elif said:
+            self._choose(feature, said)
+        elif not vague and any(self._is_absent(mention, feature, intent) for mention in named):
+            if (none := answer_to(feature, yes=False)) is not None:
+                self._found.values[feature.name] = none
+        elif feature.is_category and named and feature is not self._parsed.asking:
+            if (value := answer_to(feature, yes=True)) is not None:
+                self._found.values[feature.name] = value
+
+    def _counts(self, mention: Mention, feature: Feature, intent: str, *, named: bool) -> bool:
+        """Whether a phrase is meant as this field's value, and not said in passing."""
+        line, asking = self._line, self._parsed.asking
+        if feature.is_category and (self._is_denied(mention) or self._is_past(mention)):
+            return False
+        if feature.role == "employment" and line.preceded(mention.start, "relative", reach=4):
+            return False
+        if feature is asking or mention.strength == Strength.NAME:
+            return True
+        if mention.strength == Strength.WEAK:
+            return feature.role == "employment" and intent == "what_if" and not self._found.settled
+        yet_to_ask = asking is None or self._schema.index(asking.name) < self._schema.index(feature.name)
+        purpose = line.followed(mention.end, "purpose", reach=2) or line.preceded(
+            mention.start, "for", reach=2
+        )
+        if feature.role == "employment":
+            return yet_to_ask and not purpose
+        return named or mention.end - mention.start > 1 or not self._found.settled
+
+    def _is_denied(self, mention: Mention) -> bool:
+        line = self._line
+        before = line.preceded(mention.start, "not_before", "instead_of", reach=3, stop=Gap.JOINED)
+        return before or line.followed(mention.end, "not_after", "in_place", reach=2, stop=Gap.FAINT)
+
+    def _is_past(self, mention: Mention) -> bool:
+        line = self._line
+        later = line.within(mention.end, len(line), "now")
+        earlier = line.preceded(mention.start, "earlier", reach=4) or line.followed(
+            mention.end, "earlier", reach=4
+        )
+        left = line.preceded(mention.start, "quits", reach=2) or line.followed(mention.end, "quits", reach=2)
+        return left or (later and earlier and not line.preceded(mention.start, "now", reach=3))
+
+    def _choose(self, feature: Feature, said: Sequence[Mention]) -> None:
+        def weight(mention: Mention) -> tuple[bool, int, int]:
+            return mention.strength > Strength.WEAK, mention.rank, mention.end - mention.start
+
+        best = max(said, key=weight)
+        rivals = {m.value for m in said if weight(m) == weight(best)}
+        either = len({m.value for m in said}) > 1 and self._line.within(said[0].end, said[-1].start, "or")
+        doubt = Doubt("vague", feature.name) if len(rivals) > 1 or either else None
+        self._found.keep(feature.name, doubt or best.value)
+
+    def _is_absent(self, mention: Mention, feature: Feature, intent: str) -> bool:
+        """Whether the field is said to be none: "no late payments", "card nahi hai", "if I clear my EMIs"."""
+        line, start, end = self._line, mention.start, mention.end
+        if intent == "what_if" and feature.better == "lower" and line.within(start - 4, end + 4, "clears"):
+            return not line.within(start - 4, end + 4, "one_of")
+        if mention.strength < Strength.NAME and feature.role in ("income", "time_in_job", "credit_score"):
+            return False
+        if feature.role == "time_in_job" or line.within(start - 4, end + 5, "knowing"):
+            return False
+        before = line.preceded(start, "not_before", "none", reach=4, stop=Gap.PAUSE)
+        return before or line.followed(end, "not_after", "none", "no", reach=4, stop=Gap.JOINED)
+
+    def _read_answer(self, asking: Feature, clauses: Sequence[Clause], mentions: Sequence[Mention]) -> None:
+        """A reply that names nothing, such as "nil" or "haan", is about the field that was asked."""
+        for clause in clauses:
+            others = [m for m in mentions if clause.holds(m.start) and m.field in self._found.settled]
+            if any(m.strength == Strength.NAME for m in others) and not self._line.marked(clause.start, "no"):
+                continue
+            if self._line.within(clause.start, clause.end, "blank"):
+                self._found.values[asking.name] = None
+                return
+            refuses = clause.label == "no" or clause.margins["none"] > _SURELY - 0.3
+            if refuses and self._found.settled and not self._line.within(clause.start, clause.end, "none"):
+                continue  # "No, my salary is 50k" corrects an earlier answer.
+            if refuses and asking.role == "credit_score" and clause.label == "no":
+                continue  # It may as well mean "I don't know it".
+            if (refuses or clause.label == "yes") and (
+                value := answer_to(asking, yes=not refuses)
+            ) is not None:
+                self._found.values[asking.name] = value
+                return

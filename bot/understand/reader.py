@@ -1,0 +1,174 @@
+"""Reads one message, in any mix of the languages under locales/, for one product."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.product.features import Feature
+from bot.product.product import Product
+from bot.understand.classifier import classifier
+from bot.understand.clauses import Clause, find_clauses
+from bot.understand.figures import Figures
+from bot.understand.findings import Findings, tidy
+from bot.understand.intents import ABOUT_A_FIELD, cues_of, fields_in, intent_of, requests, settled
+from bot.understand.levels import Levels, answer_to
+from bot.understand.lexicon import plain
+from bot.understand.linking import Linker
+from bot.understand.meaning import Doubt, Intent, Meaning
+from bot.understand.parsing import Parsed, Parser
+from bot.understand.references import option_in, terms_in, wanted_language, written_in
+from bot.understand.secrets import find_secrets
+from bot.understand.subjects import Strength
+from bot.understand.usual import usual_values
+
+MESSAGE_LIMIT = 2_000  # Characters.
+
+_CARRY_VALUES = ("provide", "limit", "what_if")
+_STRAY = ("out_of_scope", "aside", "social", "yes", "no")
+
+
+class Reader:
+    def __init__(self, product: Product) -> None:
+        self._schema = product.schema
+        self._usual = usual_values(product)
+        self._classifier = classifier()
+        self._parser = Parser(self._schema, self._classifier.vocabulary)
+
+    def read(self, text: str, *, asking: str | None = None) -> Meaning:
+        """`asking` is the field that the bot has just asked for."""
+        feature = None if asking is None else self._schema[asking]
+        if len(text) > MESSAGE_LIMIT:
+            return Meaning(("out_of_scope",), too_long=True)
+        text, secrets = find_secrets(text)
+        parsed = self._parser.parse(text, feature)
+        if not parsed.line:
+            meaning = Meaning(("simpler",) if "?" in text else ("out_of_scope",))
+        elif feature and (chosen := self._whole_answer(text, parsed, feature)):
+            meaning = chosen
+        else:
+            meaning = self._interpret(parsed)
+        return replace(meaning, secrets=secrets, written_in=written_in(text, parsed.line))
+
+    def _whole_answer(self, text: str, parsed: Parsed, feature: Feature) -> Meaning | None:
+        """A category typed exactly, or by its place in the list. It may hold any words or figures."""
+        typed = plain(text).strip(" .")
+        by_name = {
+            plain(str(name)): level.value
+            for level in feature.categories
+            for name in (*level.label.values(), level.value)
+        }
+        by_place = {str(place): level.value for place, level in enumerate(feature.categories, 1)}
+        short = len(parsed.line) <= 3 and option_in(parsed.line, listing=True)
+        value = (by_place | by_name).get(typed, by_place.get(str(short)))
+        if value is None:
+            return None
+        return Meaning(("provide",), {feature.name: value}, stated=frozenset([feature.name]))
+
+    def _interpret(self, parsed: Parsed) -> Meaning:
+        clauses = settled(parsed, find_clauses(parsed, self._classifier))
+        clauses = [replace(c, label="provide") if self._is_fact(parsed, c) else c for c in clauses]
+        asked = requests(clauses)
+        found, stated = self._findings(parsed, clauses, asked)
+        intents = self._intents(parsed, asked, found, stated)
+        about = [clause for clause in asked if clause.label in ABOUT_A_FIELD]
+        return Meaning(
+            intents,
+            found.values,
+            found.deltas,
+            found.ratios,
+            found.bounds,
+            fields=self._fields(parsed, about) if about else self._named(parsed, asked),
+            stated=stated,
+            doubts=tuple(found.doubts),
+            cues=cues_of(parsed, clauses, intents),
+            option=option_in(parsed.line),
+            terms=terms_in(parsed.line),
+            wanted_language=wanted_language(parsed.line),
+        )
+
+    def _is_fact(self, parsed: Parsed, clause: Clause) -> bool:
+        """Whether a clause that seemed beside the point plainly gives a detail."""
+        line, asking = parsed.line, parsed.asking
+        figures = [q for q in parsed.quantities if clause.holds(q.start) and q.kind != "other"]
+        levels = [m for m in parsed.mentions_in(clause.start, clause.end) if m.value is not None]
+        spans = [(q.start, q.end) for q in figures]
+        spans += [(m.start, m.end) for m in levels if asking and m.field == asking.name]
+        inside = {at for start, end in spans for at in range(start, end)}
+        rest = [at for at in range(clause.start, clause.end) if at not in inside]
+        if asking and spans and all(line.marked(at, "filler", "is") for at in rest):
+            return True
+        if clause.label not in _STRAY or clause.margin - clause.margins["provide"] > 0.7:
+            return False
+        links = Linker(parsed, self._schema, self._usual).links(figures, supposed=False)
+        plainly = any(link.field and link.mention and link.score >= 3.6 for link in links)
+        return plainly or any(
+            m.strength == Strength.NAME or (asking and m.field == asking.name) for m in levels
+        )
+
+    def _findings(
+        self, parsed: Parsed, clauses: Sequence[Clause], asked: Sequence[Clause]
+    ) -> tuple[Findings, frozenset[str]]:
+        """What the clauses give, and which of its fields are facts."""
+        found, stated = Findings(), frozenset[str]()
+        linker = Linker(parsed, self._schema, self._usual)
+        for intent in _CARRY_VALUES:
+            own = [clause for clause in asked if clause.label == intent]
+            if intent == "provide" and parsed.asking and (own or asked[0].label in ("yes", "no")):
+                own = [clause for clause in clauses if clause.label in ("provide", "yes", "no")]
+            figures = [q for q in parsed.quantities if any(clause.holds(q.start) for clause in own)]
+            part = Findings()
+            links = linker.links(figures, supposed=intent != "provide")
+            Figures(parsed, self._schema, self._usual, part).read(links, intent)
+            if intent != "limit":
+                Levels(parsed, self._schema, part).read(own, intent)
+            if (
+                own
+                and not part.settled
+                and not part.doubts
+                and (intent != "provide" or len(asked) <= len(own))
+            ):
+                part.doubts += self._unplaced(parsed, own, intent)
+            stated = frozenset(part.settled) if intent == "provide" else stated - part.settled
+            found.absorb(part)
+        return found, stated
+
+    def _unplaced(self, parsed: Parsed, clauses: Sequence[Clause], intent: str) -> list[Doubt]:
+        """What to ask about where a clause meant to give a value and gave none."""
+        asking = parsed.asking if intent == "provide" else None
+        named = [name for clause in clauses for name in fields_in(parsed, clause)]
+        figure = next((q for q in parsed.quantities if any(c.holds(q.start) for c in clauses)), None)
+        if all(clause.label == "no" for clause in clauses):
+            return []
+        if all(clause.label == "yes" for clause in clauses):
+            return [Doubt("vague", asking.name)] if asking and answer_to(asking, yes=False) == 0 else []
+        if asking and (not named or asking.name in named or not self._names_plainly(parsed)):
+            vague = any(clause.margins["vague"] > -0.3 for clause in clauses)
+            return [Doubt("unit" if figure else "vague" if vague or named else "not_a_value", asking.name)]
+        if figure and figure.kind != "other" and not named:
+            return [Doubt("which_field", None, tidy(figure.value))]
+        return [Doubt("vague", named[0])] if named and (intent != "what_if" or figure) else []
+
+    def _names_plainly(self, parsed: Parsed) -> bool:
+        return any(mention.field and mention.strength == Strength.NAME for mention in parsed.mentions)
+
+    def _intents(
+        self, parsed: Parsed, asked: Sequence[Clause], found: Findings, stated: frozenset[str]
+    ) -> tuple[Intent, ...]:
+        intents = list(dict.fromkeys(map(intent_of, asked)))
+        if intents[0] in ("yes", "no") and (stated or found.doubts):
+            return ("provide",)
+        if "provide" in intents and not stated and not found.doubts:
+            intents.remove("provide")
+        if "limit" in intents and "lock" in intents:
+            locked = {name for c in asked if c.label == "lock" for name in fields_in(parsed, c)}
+            intents = [intent for intent in intents if intent != "lock" or not locked <= found.bounds.keys()]
+        return tuple(intents) or ("out_of_scope",)
+
+    def _fields(self, parsed: Parsed, clauses: Sequence[Clause]) -> tuple[str, ...]:
+        """The fields that a question or a lock is about. "It" is one named elsewhere, or the one asked."""
+        whole = replace(clauses[0], start=0, end=len(parsed.line))
+        named = self._named(parsed, clauses) or self._named(parsed, [whole])
+        loan = self._schema.with_role("loan_amount") if clauses[0].label == "how_much" else None
+        return named or tuple(feature.name for feature in [parsed.asking or loan] if feature)
+
+    def _named(self, parsed: Parsed, clauses: Sequence[Clause]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for clause in clauses for name in fields_in(parsed, clause)))

@@ -1,0 +1,134 @@
+"""Trains the intent classifier on the corpus. Run `python -m bot.understand.training` after any edit."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from bot.languages import languages
+from bot.product.features import Feature, Level
+from bot.product.schema import Schema
+from bot.understand.classifier import WEIGHT_STEP, Classifier, compiled_path
+from bot.understand.corpus import CUES, LABELS, Pattern, corpus_files, read_patterns
+from bot.understand.features import Features, features_of
+from bot.understand.lexicon import lexicon
+from bot.understand.parsing import Parser
+
+# A product with no words of its own, so that only the phrases under locales/ are learnt.
+_KINDS_OF_WORK = tuple(map(Level, ("salaried", "government", "self_employed", "contract")))
+_ANY_PRODUCT = Schema(
+    (
+        Feature("employment", categories=_KINDS_OF_WORK, role="employment"),
+        Feature("score", special=(Level(-1, "no_history"),), role="credit_score"),
+    )
+)
+# How often each label is said in answer to a question, and not after the decision.
+_ASKED = {
+    "provide": 0.75,
+    "dont_know": 0.8,
+    "why_ask": 0.8,
+    "what_if": 0.1,
+    "limit": 0.1,
+    "lock": 0.1,
+    "unlock": 0.1,
+}
+_USUALLY_ASKED = 0.3
+_NO_STORY = ("yes", "no", "aside", "social", "out_of_scope")
+_SMALLEST_WEIGHT = 2  # In steps. A feature with no larger weight is dropped.
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    asked: bool
+    pattern: Pattern
+
+
+def source_digest() -> str:
+    """Changes whenever the corpus, the phrases or the number words do."""
+    files = [file for files in corpus_files() for file in files]
+    for name in ("phrases.toml", "numbers.toml"):
+        files += [file for language in languages().values() for file in language.folder.glob(name)]
+    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+
+
+def examples_of(patterns: Sequence[Pattern], random: Random) -> Iterator[Example]:
+    """Each pattern plain, and then with courtesies, stories, typos and no punctuation."""
+    asides = [pattern for pattern in patterns if pattern.label == "aside"]
+    for pattern in patterns:
+        for turn in range(pattern.share):
+            text = pattern.spin(random)
+            if turn:
+                if asides and pattern.label not in _NO_STORY and random.random() < 0.12:
+                    text = " ".join(random.sample([text, random.choice(asides).spin(random)], 2))
+                text = _roughened(text, pattern, random)
+            yield Example(text, random.random() < _ASKED.get(pattern.label, _USUALLY_ASKED), pattern)
+
+
+def _roughened(text: str, pattern: Pattern, random: Random) -> str:
+    words = text.split()
+    at = random.randrange(len(words) or 1)
+    if words and len(words[at]) > 4 and words[at].isalpha() and random.random() < 0.25:
+        slip = random.randrange(1, len(words[at]))
+        words[at] = words[at][:slip] + words[at][slip + 1 :]
+    for name, position in (("before", 0), ("after", len(words) + 1)):
+        if name in pattern.lists and random.random() < 0.25:
+            words.insert(position, Pattern(f"{{@{name}}}", "", (), pattern.lists).spin(random))
+    text = " ".join(words)
+    return text.replace("?", "") if random.random() < 0.6 else text
+
+
+def vocabulary_of(examples: Sequence[Example], *, patterns: int) -> frozenset[str]:
+    """The words that at least so many patterns about the loan use."""
+    used = {
+        (word, example.pattern.text)
+        for example in examples
+        if example.pattern.label != "out_of_scope"
+        for word in lexicon().phrase(example.text)
+    }
+    return frozenset(word for word, count in Counter(word for word, _ in used).items() if count >= patterns)
+
+
+def train(corpora: Sequence[Sequence[Pattern]]) -> Classifier:
+    random = Random(0)
+    examples = [example for patterns in corpora for example in examples_of(patterns, random)]
+    # Words used once count as unknown in training, as the words of new voices will.
+    vocabulary = vocabulary_of(examples, patterns=2)
+    parser = Parser(_ANY_PRODUCT, vocabulary)
+    rows = [features_of(parser.parse(example.text, None).items, asked=example.asked) for example in examples]
+    hashes, matrix = _matrix(rows)
+    targets = [[example.pattern.label == label for example in examples] for label in LABELS]
+    cues = tuple(cue for cue in CUES if any(cue in example.pattern.cues for example in examples))
+    targets += [[cue in example.pattern.cues for example in examples] for cue in cues]
+    fitted = np.array([_fit(matrix, target) for target in targets]).T
+    weights = np.clip(np.rint(fitted[:-1] / WEIGHT_STEP), -127, 127).astype(np.int8)
+    weights[np.abs(weights) < _SMALLEST_WEIGHT] = 0
+    kept = weights.any(axis=1)
+    return Classifier(LABELS, cues, hashes[kept], weights[kept], fitted[-1], vocabulary, source_digest())
+
+
+def _matrix(rows: Sequence[Features]) -> tuple[Any, Any]:
+    from scipy.sparse import csr_matrix
+    from sklearn.preprocessing import normalize
+
+    found = np.fromiter((key for row in rows for key in row), np.uint32)
+    values = np.fromiter((value for row in rows for value in row.values()), np.float64)
+    hashes, columns, counts = np.unique(found, return_inverse=True, return_counts=True)
+    matrix = normalize(csr_matrix((values, columns, np.cumsum([0, *map(len, rows)]))))
+    return hashes[counts > 1], matrix[:, counts > 1]
+
+
+def _fit(matrix: Any, target: Sequence[bool]) -> Any:
+    from sklearn.svm import LinearSVC
+
+    model = LinearSVC(C=0.7, class_weight={True: 2, False: 1}, dual=True, tol=0.05, random_state=0)
+    model.fit(matrix, target)
+    return np.append(model.coef_[0], model.intercept_)
+
+
+if __name__ == "__main__":
+    train([list(read_patterns(files)) for files in corpus_files()]).save(compiled_path())

@@ -1,0 +1,41 @@
+"""What is usual for each field among the reference applicants, so that an odd figure is asked about."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.product.features import Feature
+from bot.product.product import Product, per_product
+from bot.product.schema import is_quantity
+
+# How far past nearly every reference applicant a figure may lie before it is odd.
+_ROOM_ABOVE, _ROOM_BELOW = 2.0, 20.0
+
+
+@dataclass(frozen=True)
+class Usual:
+    low: float = -math.inf  # Apart from zero.
+    middle: float = 1.0
+    high: float = math.inf
+
+    def holds(self, value: float) -> bool:
+        return value == 0 or self.low <= value <= self.high
+
+
+@per_product
+def usual_values(product: Product) -> dict[str, Usual]:
+    found = dict.fromkeys(product.schema.names, Usual())
+    for feature, column in zip(product.schema, product.reference.T, strict=True):
+        values = np.sort(column[is_quantity(feature, column) & (column != 0)])
+        if len(values) and not feature.is_category:
+            low, middle, high = values[[len(values) // 100, len(values) // 2, -1]].tolist()
+            found[feature.name] = Usual(
+                low / _ROOM_BELOW if low > 0 else -math.inf, middle, max(high * _ROOM_ABOVE, 0)
+            )
+    return found
+
+
+def is_allowed(feature: Feature, value: float) -> bool:
+    above = feature.minimum is None or value >= feature.minimum
+    return above and (feature.maximum is None or value <= feature.maximum)

@@ -12,7 +12,7 @@ from bot.recourse.space import space, spread_evenly, squared_distances
 
 _FEWEST_APPROVED = 20
 _PROBES = 200
-_SHARE_ADMITTED = 0.99
+_SHARE_ADMITTED = 0.98
 _SMALLEST_RADIUS = 0.5
 # However odd one unchanged value is, it counts as two spreads, and so cannot pick the neighbour alone.
 _ODDEST = 2.0**2
@@ -28,21 +28,41 @@ class Neighbours:
 
 @per_product
 def neighbours(product: Product) -> Neighbours:
-    """The radius is the one that 99% of real approved applicants would meet, were their values a plan."""
-    schema, axes = product.schema, space(product)
+    """The radius is the one that 98% of real approved applicants would meet, had a plan led to them."""
+    axes = space(product)
     approved = product.reference[reference_approved(product)]
     everyone = axes.place(spread_evenly(product.reference))
     points = axes.place(spread_evenly(approved)) if len(approved) >= _FEWEST_APPROVED else everyone
-    movable = reached(schema, product.spec.effects, [feature.name for feature in schema if feature.action])
-    moves = np.array([schema.names[column] in movable for column in axes.source], dtype=bool)
     probes = np.arange(0, len(points), -(-len(points) // _PROBES))
-    kept = squared_distances(points[probes][:, ~moves], points[:, ~moves])
-    kept[np.arange(len(probes)), probes] = np.inf
-    whole = kept + squared_distances(points[probes][:, moves], points[:, moves])
-    with np.errstate(invalid="ignore"):
-        excess = np.sort(whole.min(axis=1) - kept.min(axis=1))
+    changed = _as_plans_change(product, len(probes))[:, axes.source]
+    kept = _apart_on(1 - changed, points[probes], points)
+    kept[np.arange(len(probes)), probes] = 1e9  # Nobody is their own neighbour.
+    excess = np.sort(_added(kept, _apart_on(changed, points[probes], points)))
     radius = np.sqrt(excess[int(_SHARE_ADMITTED * (len(excess) - 1))])
-    return Neighbours(points, everyone, float(np.fmax(radius, _SMALLEST_RADIUS)))
+    return Neighbours(points, everyone, max(float(radius), _SMALLEST_RADIUS))
+
+
+def _as_plans_change(product: Product, count: int) -> Floats:
+    """Rows of flags for the features that a plan of the most changes touches, taking the actions in turn."""
+    schema = product.schema
+    actions = [feature.name for feature in schema if feature.action]
+    flags = np.zeros((max(len(actions), 1), len(schema)))
+    for start in range(len(actions)):
+        acted = (actions[start:] + actions[:start])[: product.spec.recourse.max_changes]
+        flags[start, list(map(schema.index, reached(schema, product.spec.effects, acted)))] = 1
+    return flags[np.arange(count) % len(flags)]
+
+
+def _apart_on(axes: Floats, points: Floats, others: Floats) -> Floats:
+    """Squared distances, points by others, over only the axes that are flagged for each point."""
+    flagged = points * axes
+    apart = np.hstack([axes, -2 * flagged]) @ np.hstack([np.square(others), others]).T
+    return apart + np.square(flagged).sum(axis=1, keepdims=True)
+
+
+def _added(kept: Floats, changed: Floats) -> Floats:
+    """How much further the nearest neighbour is once the changed axes count too."""
+    return np.maximum((kept + changed).min(axis=1) - kept.min(axis=1), 0.0)
 
 
 def distance_to_approved(product: Product, rows: Rows) -> Floats:
@@ -64,9 +84,6 @@ def is_near(product: Product, before: Row, after: Rows) -> Mask:
     for start in range(0, len(after), _CHUNK):
         rows = after[start : start + _CHUNK]
         changed = 1.0 - np.isclose(rows, before, rtol=1e-12, atol=0, equal_nan=True)[:, axes.source]
-        points = axes.place(rows) * changed
-        kept = (1 - changed) @ apart
-        whole = kept + changed @ np.square(near.approved).T - 2 * points @ near.approved.T
-        excess = whole.min(axis=1) + np.square(points).sum(axis=1) - kept.min(axis=1)
+        excess = _added((1 - changed) @ apart, _apart_on(changed, axes.place(rows), near.approved))
         found[start : start + _CHUNK] = excess <= np.square(near.radius + np.sqrt(changed @ oddness))
     return found

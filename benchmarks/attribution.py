@@ -54,8 +54,10 @@ def _one_applicant(workload: Workload, options: Options) -> list[str]:
     applicants = workload.denied[: options.applicants]
     product = _unprepared(workload.product, baseline_rows=BASELINE_ROWS)
     rows = encoded(workload, pd.DataFrame(applicants))
+    # Imports are no part of either's preparation.
+    bot.shap_values(workload.product, applicants[0])
+    shap_explainer(workload, workload.train[:BASELINE_ROWS])
     our_preparation, _ = timed(lambda: bot.shap_values(product, applicants[0]))
-    shap_explainer(workload, workload.train[:BASELINE_ROWS])  # Its import is no part of its preparation.
     their_preparation, peer = timed(lambda: shap_explainer(workload, workload.train[:BASELINE_ROWS]))
     ours, theirs = side_by_side(
         {"kyun": lambda i: bot.shap_values(product, applicants[i]), "shap": lambda i: peer(rows[i : i + 1])},

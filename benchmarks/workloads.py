@@ -76,8 +76,8 @@ class Workload:
         return pd.DataFrame(columns)
 
 
-def parse_options(parser: argparse.ArgumentParser | None = None) -> Options:
-    parser = parser or argparse.ArgumentParser()
+def parse_options() -> Options:
+    parser = argparse.ArgumentParser()
     parser.add_argument("--data", type=Path, default=DATA_FOLDER, help="the folder that holds the data sets")
     parser.add_argument("--applicants", type=int, default=Options.applicants)
     parser.add_argument("--data-sets", nargs="+", choices=DATA_SETS, default=DATA_SETS)

@@ -61,7 +61,6 @@ def _lines(product: Product, axes: list[Axis], weights: dict[str, float], fit: F
     for axis, own, baseline in zip(axes, term_slices(axes), baseline_spreads(product), strict=True):
         name, means = axis.spread.feature.name, axis.mean_terms(baseline)
         distance = axis.distance(baseline)
-        lines[name] = Line(
-            distance, float(-fit[own] @ means) - weights.get(name, 0.0) * distance, axis.window
-        )
+        remainder = float(-fit[own] @ means) - weights.get(name, 0.0) * distance
+        lines[name] = Line(distance, remainder, axis.window)
     return lines

@@ -68,7 +68,7 @@ class TreeShap(Explainer):
         return values
 
     def _one(self, row: Row, tables: list[Table], long: list[Block]) -> Floats:
-        met = self._leaves.met(row[np.newaxis])[0].astype(np.intp)
+        met = self._leaves.met_by(row).astype(np.intp)
         values = np.zeros(len(row))
         for table in tables:
             table.block.credit(table.shares(met.take(table.block.conditions, mode="wrap")), values)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.arrays import Floats, Ints, Mask, Rows
+from bot.arrays import Floats, Ints, Mask, Row, Rows
 from bot.models.nodes import Nodes
 from bot.models.pieces import Pieces, quantity_pieces
 
@@ -50,6 +50,22 @@ class Leaves:
                 met[:, span] = self.meets(feature, rows[:, feature])
         return met
 
+    @cached_property
+    def _allowed_cells(self) -> tuple[Mask, Ints, Ints]:
+        """`allowed` as one flat table, with each real condition's first cell and its step for each piece."""
+        sizes, widths = np.array([(table.size, table.shape[1]) for table in self.allowed]).T
+        feature = self.feature[1:]
+        first = (np.cumsum(sizes) - sizes)[feature] + self.allowed_set[1:]
+        return np.concatenate([table.ravel() for table in self.allowed]), first, widths[feature]
+
+    def met_by(self, row: Row) -> Mask:
+        """The conditions that one row meets, all at once."""
+        cells, first, step = self._allowed_cells
+        piece, feature = self.pieces.locate(row[np.newaxis])[0], self.feature[1:]
+        value, is_level = row.take(feature), ~self.pieces.ordered.take(self.pieces.starts + piece)
+        within = (self.low[1:] < value) & (value <= self.high[1:]) | is_level.take(feature)
+        return np.concatenate([[True], within & cells.take(first + step * piece.take(feature))])
+
 
 def leaves_of(nodes: Nodes, value: Floats) -> Leaves:
     sets = _PieceSets(nodes)
@@ -64,7 +80,15 @@ def leaves_of(nodes: Nodes, value: Floats) -> Leaves:
     allowed_set, allowed = sets.tables(feature, piece_set)
     leaves = nodes.leaves
     return Leaves(
-        value[leaves], nodes.tree[leaves], condition[paths], feature, low, high, allowed_set, allowed, nodes.pieces
+        value[leaves],
+        nodes.tree[leaves],
+        condition[paths],
+        feature,
+        low,
+        high,
+        allowed_set,
+        allowed,
+        nodes.pieces,
     )
 
 

@@ -64,12 +64,15 @@ def letter_blocks(
     if form == "reg-b":
         _check_regulation_b(narrator, explanation)
     locale = "en_US" if form == "reg-b" else narrator.language.locale
+    ruled = {rule.feature for rule in narrator.spec.rules}
     details = [
         (
             narrator.capitalised(narrator.label(feature)),
             narrator.value(feature, explanation.values[feature.name]),
         )
         for feature in narrator.spec.schema.inputs
+        # A protected trait that had no effect must not read as one that was used.
+        if not feature.protected or explanation.shap.values[feature.name] or feature.name in ruled
     ]
     return compose(
         narrator,

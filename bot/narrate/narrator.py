@@ -26,8 +26,8 @@ _ZERO, _HUNDRED = Decimal(0), Decimal(100)
 
 # What every template can call or read, besides the block makers and what it is given.
 HELPERS = (
-    "say", "has", "label", "value", "exact", "money", "months", "percent", "out_of_100", "number", "join",
-    "question", "wording", "translated", "capitalised", "feature", "contacts", "spec",
+    "say", "has", "label", "value", "exact", "distance", "money", "months", "percent", "out_of_100", "number",
+    "join", "question", "wording", "translated", "capitalised", "feature", "contacts", "spec",
 )  # fmt: skip
 
 

@@ -21,25 +21,28 @@ class FactorSentences:
     rule: str  # The limit, where the factor is a failed rule.
     comparison: str  # The approved applicants' figure.
     surprise: str  # Where that comparison points the other way from the factor's effect.
-    remark: str  # That it is protected, cannot be changed, or is not what it seems.
+    remark: str  # That it is protected, or is not what it seems.
+    fixed: bool  # It hurt, no step can change it, and there is no more to say of it.
 
 
 def sentences(narrator: Narrator, factor: Factor) -> FactorSentences:
     feature = narrator.feature(factor.feature)
     adverse = factor.rule is not None or factor.weight < 0
+    remark = _remark(narrator, feature, factor) if adverse else ""
     return FactorSentences(
         label=narrator.label(feature),
         statement=statement(narrator, feature, factor.value, against=factor.typical),
         rule=rule(narrator, factor.rule) if factor.rule else "",
         comparison=_beside_approved(narrator, feature, factor),
         surprise="" if factor.rule else _surprise(narrator, feature, factor),
-        remark=_remark(narrator, feature, factor) if adverse else "",
+        remark=remark,
+        fixed=adverse and not remark and _is_fixed(feature, factor),
     )
 
 
 def reason(narrator: Narrator, factor: Factor) -> str:
     """Why a factor hurt, or that it helped, as the story tells it."""
-    return narrator.render("narrative/reason.j2", factor=sentences(narrator, factor))
+    return narrator.render("narrative/reason.j2", factor=sentences(narrator, factor), say_fixed=True)
 
 
 def comparison(narrator: Narrator, factor: Factor) -> str:
@@ -113,5 +116,9 @@ def _remark(narrator: Narrator, feature: Feature, factor: Factor) -> str:
         and factor.value
     ):
         return narrator.say("remark.time")
-    # Waiting changes a person's age, but it is no step that they can take. No step moves a special code.
-    return narrator.say("remark.fixed") if code or feature.role == "age" or not factor.changeable else ""
+    return ""
+
+
+def _is_fixed(feature: Feature, factor: Factor) -> bool:
+    # Waiting changes a person's age, but not to one of their choosing. No step moves a special code.
+    return not factor.changeable or feature.role == "age" or special_code(feature, factor.value) is not None

@@ -110,7 +110,8 @@ class Report:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    """A dataclass's fields, but for those that it keeps out of its repr: they are the engine's workings."""
+    return {field.name: getattr(record, field.name) for field in fields(record) if field.repr}
 
 
 def _plain(value: Any) -> Any:

@@ -9,8 +9,8 @@ from bot.explanation.facts import Explanation, Factor, Option
 from bot.narrate import plans
 from bot.narrate.blocks import Blocks
 from bot.narrate.narrator import Narrator
-from bot.narrate.reasons import reason
 from bot.narrate.reasons import rule as rule_sentence
+from bot.narrate.reasons import sentences as factor_sentences
 from bot.narrate.technical import group_label, technical
 
 Depth = Literal["short", "full", "technical"]
@@ -59,12 +59,14 @@ def reasons(
     approved = explanation.decision.approved
     factors = explanation.helped[:_STRENGTHS] if approved else explanation.reasons
     told = factors[:most]
+    said = [factor_sentences(narrator, factor) for factor in told]
     return narrator.blocks(
         "narrative/reasons.j2",
         approved=approved,
         title=title,
         brief=most is not None,
-        told=[reason(narrator, factor) for factor in told],
+        factors=said,
+        fixed=[number for number, one in enumerate(said, 1) if one.fixed],
         named=[narrator.label(factor.feature) for factor in factors[len(told) :]],
         protected=_protected(narrator, explanation.hurt, told),
     )
@@ -159,6 +161,7 @@ def outlook(narrator: Narrator, explanation: Explanation) -> Blocks:
         "narrative/outlook.j2",
         approved=explanation.decision.approved,
         plans=len(margins),
+        steps=bool(explanation.options or explanation.way_out_option),
         narrow=any(margin < _NARROW for margin in margins),
     )
 

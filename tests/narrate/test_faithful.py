@@ -18,8 +18,8 @@ from tests.narrate.samples import FEATURES, LANGUAGES, denied, factor, option, p
 
 APPLICANTS = 2000
 BY_NAME = {feature.name: feature for feature in FEATURES}
-HIGHER = {"en": "typically higher", "hinglish": "isse zyada", "hindi": "इससे ज़्यादा"}
-LOWER = {"en": "typically lower", "hinglish": "isse kam", "hindi": "इससे कम"}
+HIGHER = {"en": "is higher", "hinglish": "isse zyada", "hindi": "इससे ज़्यादा"}
+LOWER = {"en": "is lower", "hinglish": "isse kam", "hindi": "इससे कम"}
 RAISE = {"en": "Raise", "hinglish": "badhakar", "hindi": "बढ़ाकर"}
 OPEN_ENDED = re.compile("at least|or less|kam se kam|ya usse kam|कम से कम|या उससे कम")
 UNGRAMMATICAL = re.compile(

@@ -101,21 +101,30 @@ def test_a_model_that_does_not_decide_always_says_so(case, standing, language):
         ),
         (
             factor("burden", 28.4, value=27.6),
-            "27.6%. For approved applicants it is typically higher: 28.4%. Even so",
+            "27.6%. The typical figure for approved applicants is higher: 28.4%. Even so",
         ),
         (factor("burden", 28, value=None), "cannot be worked out"),
-        (factor("score", 761, value="no_history"), "typically 761. This is not a bad score."),
+        (factor("score", 761, value="no_history"), "is 761. This is not a bad score."),
         (factor("score", 702), "typical of approved applicants too. Even so"),
         (factor("score", None, changeable=False), "yours is 702. No step here can change this."),
         (
             factor("trades", 3),
-            'shows "no figure on record (code -7)". For approved applicants it is typically 3.',
+            'shows "no figure on record (code -7)". The typical figure for approved applicants is 3.',
         ),
         (factor("assets", 4, value=None), "Assets: this is blank in your application."),
-        (factor("assets", 40), "yours is ₹12,500. For approved applicants it is typically higher: ₹40,000."),
-        (factor("debt_ratio", 0.07), "yours is 31.25%. For approved applicants it is typically lower: 7%."),
+        (
+            factor("assets", 40),
+            "yours is ₹12,500. The typical figure for approved applicants is higher: ₹40,000.",
+        ),
+        (
+            factor("debt_ratio", 0.07),
+            "yours is 31.25%. The typical figure for approved applicants is lower: 7%.",
+        ),
         (factor("owns_home", True), 'says "no". For approved applicants it is most often "yes".'),
-        (factor("years_here", 0), "yours is 1 year. For approved applicants it is typically lower: 0 years."),
+        (
+            factor("years_here", 0),
+            "yours is 1 year. The typical figure for approved applicants is lower: 0 years.",
+        ),
         (factor("sex", "male"), "This is a protected trait"),
         (
             factor("job_type", "fixed", rule=Rule("r", "job_type", allowed=("fixed", "none"))),
@@ -132,6 +141,12 @@ def test_a_reason(given, expected):
 def test_a_protected_trait_that_hurt_is_named_even_when_it_is_no_leading_reason(depth):
     facts = denied(hurt=(*denied().hurt, factor("sex", "male", -0.05)))
     assert "protected trait against you: sex" in Report(product(), facts, depth=depth).text
+
+
+def test_that_several_reasons_cannot_be_changed_is_said_once():
+    reasons = (factor("score", 761, changeable=False), factor("card", 25), factor("trades", 3))
+    text = told(story.reasons, denied(reasons=reasons))
+    assert text.endswith("No step here can change reasons 1 and 3.") and text.count("No step") == 1
 
 
 def test_a_narrow_miss_does_not_read_as_a_pass():

@@ -29,7 +29,9 @@ class Tree:
     members: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
 
-def trees_of(trees: Sequence[Tree], columns: list[Column], features: int, *, base: float, scale: Scale) -> Trees:
+def trees_of(
+    trees: Sequence[Tree], columns: list[Column], features: int, *, base: float, scale: Scale
+) -> Trees:
     forest, order = _joined(trees)
     splits = order[forest.left[order] >= 0]
     splits = splits[np.argsort(forest.column[splits], kind="stable")]
@@ -58,14 +60,18 @@ def _joined(trees: Sequence[Tree]) -> tuple[Tree, Ints]:
         for name in ("left", "right", "column", "threshold", "missing_left", "value")
     )
     left, right = (np.where(left < 0, -1, child + roots.repeat(sizes)) for child in (left, right))
-    members = {root + node: found for root, t in zip(roots, trees, strict=True) for node, found in t.members.items()}
+    members = {
+        root + node: found for root, t in zip(roots, trees, strict=True) for node, found in t.members.items()
+    }
     levels, seen = [roots], len(roots)
     while len(splits := levels[-1][left[levels[-1]] >= 0]):
         levels.append(np.column_stack([left[splits], right[splits]]).ravel())
         check_ensemble_size(depth=len(levels) - 1)
         if (seen := seen + len(levels[-1])) > len(left):
             raise KyunError("The model is damaged: one of its trees has a loop.")
-    return Tree(left, right, column, threshold, missing_left.astype(bool), value, members), np.concatenate(levels)
+    return Tree(left, right, column, threshold, missing_left.astype(bool), value, members), np.concatenate(
+        levels
+    )
 
 
 def _in_raw_terms(forest: Tree, nodes: Ints, column: Column, cuts: Floats) -> tuple[Floats, list[Mask], Ints]:
@@ -87,5 +93,7 @@ def _in_raw_terms(forest: Tree, nodes: Ints, column: Column, cuts: Floats) -> tu
     for at in first:
         members = forest.members.get(nodes[at])
         goes_left = levels <= threshold[at] if members is None else np.isin(levels, members)
-        masks.append(np.where(compared, all_left[at], np.where(np.isnan(levels), missing_left[at], goes_left)))
+        masks.append(
+            np.where(compared, all_left[at], np.where(np.isnan(levels), missing_left[at], goes_left))
+        )
     return np.where(all_left, -np.inf, raw), masks, which

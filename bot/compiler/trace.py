@@ -14,15 +14,18 @@ from sklearn.utils import check_array
 
 from bot.compiler.columns import Column, UncompilableError, is_missing
 from bot.compiler.transformers import TRANSFORMERS, Columns
-from bot.models.inputs import Label
+from bot.models.inputs import Input, Label
 from bot.models.opaque import Dtype
 
 
 class Tracer:
     """One pass through a model, noting what it expects of each feature on the way."""
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: Sequence[Input] = ()) -> None:
+        self.inputs = inputs  # Empty in a survey, which comes before they are known.
         self.read: set[int] = set()
+        self.strict: set[int] = set()  # The features whose encoder refuses a value that it does not know.
+        self.adds_in_float32 = False
         self.categories: dict[int, dict[Label, None]] = {}
         self.dtypes: dict[int, Dtype] = {}
         self.missing_as_none: set[int] = set()
@@ -38,10 +41,14 @@ class Tracer:
             return self.through_each([inner for _, inner in step.steps], columns)
         if type(step) is ColumnTransformer:
             indices = step._transformer_to_input_indices
-            parts = [(name, inner, [columns[j] for j in indices[name]]) for name, inner, _ in step.transformers_]
+            parts = [
+                (name, inner, [columns[j] for j in indices[name]]) for name, inner, _ in step.transformers_
+            ]
             return [replace(c, is_sparse=step.sparse_output_) for c in self._side_by_side(step, parts)]
         if type(step) is FeatureUnion:
-            joined = self._side_by_side(step, [(name, inner, columns) for name, inner in step.transformer_list])
+            joined = self._side_by_side(
+                step, [(name, inner, columns) for name, inner in step.transformer_list]
+            )
             is_sparse = any(column.is_sparse for column in joined)
             return [replace(column, is_sparse=is_sparse) for column in joined]
         self.reads(columns)
@@ -91,6 +98,8 @@ class Tracer:
     def _note(self, step: Any, columns: Columns) -> None:
         for column, known in zip(columns, getattr(step, "categories_", ()), strict=False):
             self.knows(column, known, "object" if known.dtype.kind in "OU" else "float")
+            if column.slope and getattr(step, "handle_unknown", None) == "error":
+                self.strict.add(column.feature)
         for column, fill in zip(columns, getattr(step, "statistics_", ()), strict=False):
             if step.missing_values is None:
                 self.missing_as_none.add(column.feature)

@@ -16,7 +16,9 @@ from bot.models.pieces import quantity_pieces
 _CLIP_QUANTILES = (0.005, 0.995)
 
 
-def training_encoding(inputs: Sequence[Input], rows: Rows, *, standardise: bool, features: Sequence[int] | None = None) -> Encoding:
+def training_encoding(
+    inputs: Sequence[Input], rows: Rows, *, standardise: bool, features: Sequence[int] | None = None
+) -> Encoding:
     """One-hot categories, and each special code as a missing value with an indicator of its own.
 
     With `standardise`, for models that need it, numbers are also clipped, imputed and scaled.
@@ -27,7 +29,9 @@ def training_encoding(inputs: Sequence[Input], rows: Rows, *, standardise: bool,
             continue
         column, values = raw_column(feature, given), rows[:, feature]
         if given.categories:
-            columns += transformers.looked_up(column, given.categories, np.eye(len(given.categories) + 1)[:, :-1])
+            columns += transformers.looked_up(
+                column, given.categories, np.eye(len(given.categories) + 1)[:, :-1]
+            )
         else:
             columns += _number(column, values, given.special, standardise)
         if np.isnan(values).any() and (standardise or given.categories):

@@ -106,7 +106,9 @@ def _one_hot(encoder: Any, columns: Columns) -> Iterator[Column]:
 
 
 def _ordinal(encoder: Any, columns: Columns) -> Iterator[Column]:
-    return _one_number_each(encoder, columns, np.nan if encoder.unknown_value is None else encoder.unknown_value)
+    return _one_number_each(
+        encoder, columns, np.nan if encoder.unknown_value is None else encoder.unknown_value
+    )
 
 
 def _target(encoder: Any, columns: Columns) -> Iterator[Column]:

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from bot.arrays import Floats, Rows
-from bot.models.base import CHUNK_CELLS, Model, Scale, sigmoid
+from bot.models.base import CHUNK_CELLS, Model, Scale, logit, sigmoid
+
+_EPSILON = np.finfo(np.float64).eps
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,14 +16,22 @@ class Member:
     """A model, and the curve from its score to a calibrated probability."""
 
     model: Model
-    reads_probability: bool  # Whether the curve takes the model's probability rather than its output.
+    reads: Scale  # The scale of the scores that the curve takes.
     # Straight lines through these knots, flat beyond them; or else, the sigmoid of a line.
     knots: Floats | None = None  # Two rows: scores, probabilities.
     slope: float = 1.0
     intercept: float = 0.0
 
     def probability(self, rows: Rows) -> Floats:
-        score = self.model.probability(rows) if self.reads_probability else self.model.output(rows)
+        return self.calibrate(self.model.output(rows))
+
+    def calibrate(self, output: Floats) -> Floats:
+        """The calibrated probability for the model's output. It only rises, or only falls."""
+        score = output
+        if self.reads != self.model.scale:
+            score = (
+                sigmoid(output) if self.reads == "probability" else logit(output.clip(_EPSILON, 1 - _EPSILON))
+            )
         if self.knots is None:
             return sigmoid(self.slope * score + self.intercept)
         return np.interp(score, self.knots[0], self.knots[1])

@@ -134,7 +134,7 @@ def _narrowed(nodes: Nodes, previous: Ints, sets: "_PieceSets") -> tuple[Ints, F
 
 
 class _PieceSets:
-    """Numbers the distinct sets of pieces. A set is held as the bits of an integer, and set 0 is everything."""
+    """Numbers the distinct sets of pieces. A set is the bits of an integer, and set 0 is everything."""
 
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes

@@ -11,7 +11,7 @@ from bot.arrays import Floats, Rows
 from bot.models.base import CHUNK_CELLS, Model, Scale, sigmoid
 from bot.models.encoding import Encoding
 
-# BLAS picks its kernel, and so its rounding, by the shape of a product. Every product here has this many rows.
+# BLAS picks its kernel, and so its rounding, by the shape of a product. So each has this many rows.
 _BLOCK = 48
 
 

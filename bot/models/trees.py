@@ -9,6 +9,7 @@ from bot.arrays import Floats, Rows
 from bot.models.base import Model, Scale
 from bot.models.leaves import Leaves, leaves_of
 from bot.models.nodes import LEAF, Nodes, distinct
+from bot.models.sliced import Sliced, suits_slicing
 from bot.models.walk import Walk
 
 # 50 votes of 100 must come to 0.5 exactly, as they do in the original, or a tie at the cut-off would flip.
@@ -62,8 +63,12 @@ class Trees(Model):
     def _walk(self) -> Walk:
         return Walk(self.nodes, self._value)
 
+    @cached_property
+    def _sliced(self) -> Sliced:
+        return Sliced(self.nodes, self._value)
+
     def output(self, rows: Rows) -> Floats:
-        scorer = self._walk
+        scorer = self._sliced if suits_slicing(self.nodes, len(rows)) else self._walk
         return self.from_total(self._in_chunks(scorer.total, rows, scorer.chunk))
 
     def from_total(self, total: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.arrays import Floats, Rows
+from bot.arrays import Floats, Ints, Rows
 from bot.models.base import CHUNK_CELLS
 from bot.models.nodes import LEAF, Nodes
 
@@ -25,9 +25,7 @@ class Walk:
     def total(self, rows: Rows) -> Floats:
         """The sum of the leaves that each row reaches."""
         views = self._views(rows)
-        trees = self._nodes.tree_count
-        node = np.arange(trees).repeat(len(rows))
-        row = np.tile(np.arange(len(rows)), trees)
+        node, row = self._at_roots(len(rows))
         start = row * views.shape[1]
         total = np.zeros(len(rows))
         for depth in range(len(self._nodes.levels)):
@@ -38,9 +36,27 @@ class Walk:
                 if len(node) >= _FEWEST_TO_SWEEP:
                     total += np.bincount(row, self._value.take(node), len(rows))
                     node, row, start = node.take(walking), row.take(walking), start.take(walking)
-            goes_left = views.take(start + self._route.take(node)) <= self._threshold.take(node)
-            node = self._right.take(node) - goes_left
+            node = self._step(views, start, node)
         return total + np.bincount(row, self._value.take(node), len(rows))
+
+    def visitors(self, rows: Rows) -> Ints:
+        """For each node, one of the rows that reach it or, where none does, its nearest ancestor."""
+        views, visitor = self._views(rows), np.zeros(len(self._nodes), dtype=np.intp)
+        node, row = self._at_roots(len(rows))
+        for splits, children in self._nodes.levels:
+            visitor[children] = visitor[splits].repeat(2)
+            node = self._step(views, row * views.shape[1], node)
+            visitor[node] = row
+        return visitor
+
+    def _at_roots(self, rows: int) -> tuple[Ints, Ints]:
+        """The node and the row of each walker: one for every tree and row."""
+        return np.divmod(np.arange(self._nodes.tree_count * rows), rows)
+
+    def _step(self, views: Floats, start: Ints, node: Ints) -> Ints:
+        return self._right.take(node) - (
+            views.take(start + self._route.take(node)) <= self._threshold.take(node)
+        )
 
     def _views(self, rows: Rows) -> Floats:
         """Each row as each route sees it, so that one comparison with a threshold settles any split."""

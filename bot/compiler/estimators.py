@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import ensemble, linear_model, neural_network, tree
+from sklearn import ensemble, linear_model, neural_network, svm, tree
 from sklearn.dummy import DummyClassifier
 
 from bot.arrays import Floats
@@ -51,7 +51,9 @@ def _network(estimator: Any, columns: Columns, features: int) -> Network:
     return Network(_finite_encoding(columns, features), layers, estimator.activation)
 
 
-def _in_float32(_estimator: Any, columns: Columns, _tracer: Tracer) -> Columns:
+def _in_float32(estimator: Any, columns: Columns, _tracer: Tracer) -> Columns:
+    if getattr(estimator, "is_categorical_", None) is not None:
+        raise UncompilableError(f"{type(estimator).__name__} with categorical_features")
     return [column.then(as_float32) for column in columns]
 
 
@@ -111,6 +113,9 @@ READERS = {
     linear_model.LogisticRegressionCV: Reader("logistic", _linear),
     linear_model.SGDClassifier: Reader("logistic", _linear),
     neural_network.MLPClassifier: Reader("mlp", _network),
+    # These two have no probabilities of their own, so they are met only inside a calibration.
+    linear_model.RidgeClassifier: Reader("logistic", _linear),
+    svm.LinearSVC: Reader("logistic", _linear),
     tree.DecisionTreeClassifier: Reader("tree", _forest, _in_float32),
     tree.ExtraTreeClassifier: Reader("tree", _forest, _in_float32),
 }

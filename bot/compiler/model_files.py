@@ -68,7 +68,7 @@ def _lightgbm(content: bytes) -> Any:
 def _pickle(path: Path, is_allowed: bool) -> Any:
     if not is_allowed:
         raise KyunError(
-            f"{path} is a pickle, which runs code as it opens. If you trust whoever made it, add --allow-pickle. "
+            f"{path} is a pickle, which runs code as it opens. If you trust its maker, add --allow-pickle. "
             "Or save the model with skops.io.dump."
         )
     import joblib

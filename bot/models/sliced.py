@@ -14,8 +14,8 @@ RowSets: TypeAlias = NDArray[np.uint64]
 
 _FEWEST_ROWS = 128
 # Every node is visited here, where a walk visits one a level. Past this many to a level, walking is faster.
-_MOST_NODES_A_LEVEL = 60
-_MOST_WORDS = 2**20
+_MOST_NODES_A_LEVEL = 25
+_MOST_WORDS = 2**19
 _MOST_ROWS = 4096
 
 
@@ -73,7 +73,7 @@ class Sliced:
             if len(thresholds):
                 is_quantity = pieces.ordered.take(piece + pieces.starts[feature])
                 rank = np.where(is_quantity, thresholds.searchsorted(values), len(thresholds))
-                under.append(_grouped(rank, len(thresholds) + 1)[:-1].cumsum(axis=0))
+                under.append(_grouped(rank, len(thresholds) + 1)[:-1].cumsum(axis=0, dtype=np.uint64))
         return np.concatenate(under).take(self._test_line, axis=0) | np.concatenate(on_route).take(
             self._test_route, axis=0
         )

@@ -14,6 +14,7 @@ Bytes: TypeAlias = NDArray[np.uint8]
 
 WORKING_CELLS = 1 << 20  # The most cells in any temporary array.
 _PACKED_BYTES = 1 << 25
+_LONGEST_REPEATED = 5  # Boosting grows the same short leaves many times over, and long ones seldom.
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,19 @@ def blocks_of(leaves: Leaves) -> Iterator[Block]:
     for length in range(1, int(lengths.max(initial=0)) + 1):
         chosen = np.flatnonzero(lengths == length)
         if chosen.size:
-            conditions = leaves.conditions[chosen][tests[chosen]].reshape(-1, length).T.astype(np.intp)
-            conditions = np.ascontiguousarray(conditions)
-            yield Block(conditions, leaves.feature[conditions].astype(np.intp), leaves.value[chosen])
+            boxes, value = leaves.conditions[chosen][tests[chosen]].reshape(-1, length), leaves.value[chosen]
+            if length <= _LONGEST_REPEATED:
+                boxes, value = _merged(boxes, value)
+            conditions = boxes.T.astype(np.intp, order="C")
+            yield Block(conditions, leaves.feature[conditions], value)
+
+
+def _merged(boxes: NDArray[np.int32], value: Floats) -> tuple[NDArray[np.int32], Floats]:
+    """Leaves with the same conditions, as one leaf."""
+    boxes = np.sort(boxes, axis=1)
+    order = np.lexsort(boxes.T)
+    firsts = np.flatnonzero(np.diff(boxes[order], axis=0, prepend=-1).any(axis=1))
+    return boxes[order[firsts]], np.add.reduceat(value[order], firsts)
 
 
 @dataclass(frozen=True)

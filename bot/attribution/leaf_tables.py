@@ -31,21 +31,25 @@ class Table:
     reached: Floats  # The share of the baseline that reaches each leaf.
 
     @cached_property
-    def _strides(self) -> Ints:
-        return (len(self.block) << np.arange(self.block.length))[:, np.newaxis]
+    def _layout(self) -> tuple[Ints, Ints]:
+        """Where each leaf's sums begin, and how far each condition that is met moves on from there."""
+        return np.arange(len(self.block)), (len(self.block) << np.arange(self.block.length))[:, np.newaxis]
 
     @cached_property
-    def _leaves(self) -> Ints:
-        return np.arange(len(self.block))
+    def _totals(self) -> tuple[Floats, Floats]:
+        """What a leaf's shares add up to, for an applicant who reaches it and for one who does not."""
+        return (1 - self.reached) * self.block.value, -self.reached * self.block.value
 
     def shares(self, met: Ints) -> Floats:
         """Each condition's Shapley value, from 1 where it is met. Both are (..., length, leaves)."""
-        steps = met * self._strides
-        pattern = np.add.reduce(steps, axis=-2, keepdims=True)
-        without = self.sums.take(pattern + self._leaves - steps, mode="wrap")
+        starts, strides = self._layout
+        steps = met * strides
+        cell = np.add.reduce(steps, axis=-2, keepdims=True)
+        cell += starts
+        without = self.sums.take(np.subtract(cell, steps, out=steps), mode="wrap")
         common = np.add.reduce(without, axis=-2, keepdims=True)
-        common += ((pattern == self.sums.size - len(self._leaves)) - self.reached) * self.block.value
-        common /= self.block.length
+        common += np.where(cell >= self.sums.size - len(starts), *self._totals)
+        common *= 1 / len(strides)
         return np.subtract(common, without, out=without)
 
     def add_many(self, applicants: Packed, values: Floats) -> None:
@@ -65,7 +69,7 @@ class Table:
     def _add_looked_up(self, applicants: Packed, values: Floats) -> None:
         """Where applicants outnumber patterns, each pattern is worked out once."""
         every_pattern = subsets(self.block.length).astype(np.intp)[:, :, np.newaxis]
-        shares = np.ascontiguousarray(self.shares(every_pattern).T)
+        shares = np.ascontiguousarray(self.shares(every_pattern.repeat(len(self.block), axis=2)).T)
         patterns, totals = applicants.patterns(self.block.conditions), list(values)
         for leaf, features in enumerate(self.block.features.T.tolist()):
             pattern = patterns[leaf].astype(np.intp)

@@ -44,13 +44,14 @@ def command(
     overwrite: bool,
 ) -> None:
     """Make a product from your own model: a skops, XGBoost or LightGBM file."""
-    from bot.product.folder import check_writable
+    from bot.product.folder import UNCOMPILED_MODEL, check_writable
 
     check_writable(out, overwrite=overwrite)
 
     from bot.compiler.model_files import read_model
     from bot.making.importing import import_model
-    from bot.product.store import save
+    from bot.models.trust import untrusted_types
+    from bot.product.store import needs_trust, save
 
     imported = import_model(
         read_model(model, allow_pickle=allow_pickle, trust=trust),
@@ -63,5 +64,7 @@ def command(
     )
     save(imported.product, out, overwrite=overwrite)
     if imported.obstacle:
-        making.warn([f"The model was not compiled, so it will be slower: {imported.obstacle}"])
+        making.warn([f"The model is not compiled, and will be slower, because of {imported.obstacle}."])
+        if foreign := untrusted_types((out / UNCOMPILED_MODEL).read_bytes()):
+            making.warn([needs_trust(foreign)])
     making.report_made(imported.product, out, table_rows=imported.table_rows, drafted=not spec)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.compiler.compile import compile_model
 from bot.compiler.survey import Survey, survey
-from bot.errors import KyunError, did_you_mean
+from bot.errors import KyunError
 from bot.making.draft import draft
 from bot.making.layout import (
     GivenSpec,
@@ -41,12 +41,12 @@ def compiled_product(
     standing: Standing | None = None,
 ) -> tuple[Product, str | None]:
     """The product, and what kept its model from being compiled, if anything. `given` is the spec's text."""
-    found = survey(estimator)
-    good = good_class(found.classes, good)
     frame = as_frame(frame)
+    found = survey(estimator, available=frame.columns)
+    good = good_class(found.classes, good)
     text = given or ""
     declared = declared_features(text)
-    names = _model_columns(found, list(frame), [name for name in declared if "formula" in declared[name]])
+    names = _model_columns(found, list(frame))
     reads = [names[position] for position in found.read]
     observed = observe(
         frame,
@@ -83,18 +83,10 @@ def _check_formulas(layout: Layout, observed: Sequence[Observed], reads: Sequenc
                 )
 
 
-def _model_columns(found: Survey, headings: Sequence[str], derived: Sequence[str]) -> list[str]:
-    """The model's columns in its own order, all that it reads being among the headings or derived."""
-    if found.names is None:
-        if found.count not in (None, len(headings)):
-            raise KyunError(
-                f"The model was fitted on {found.count} unnamed columns, and the table has {len(headings)}. "
-                "Give a table of just those columns, in the model's order."
-            )
-        return list(headings)
-    absent = [name for position in found.read if (name := found.names[position]) not in {*headings, *derived}]
-    if absent:
-        spare = [heading for heading in headings if heading not in found.names]
-        hint = did_you_mean(absent[0], spare)
-        raise KyunError(f"The table lacks {', '.join(map(repr, absent))}, which the model reads.{hint}")
-    return list(found.names)
+def _model_columns(found: Survey, headings: Sequence[str]) -> Sequence[str]:
+    if found.names is None and found.count != len(headings):
+        raise KyunError(
+            f"The model was fitted on {found.count} unnamed columns, and the table has {len(headings)}. "
+            "Give a table of just those columns, in the model's order."
+        )
+    return found.names or headings

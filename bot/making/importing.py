@@ -13,6 +13,7 @@ from bot.making.outcome import good_class, outcomes
 from bot.making.reading import heading, read_table
 from bot.product.product import Product
 from bot.product.spec import Standing
+from bot.tables.table import open_table
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def import_model(
     standing: Standing | None = None,
 ) -> Imported:
     """`target` is a column of outcomes that the model was not fitted on, to measure it with."""
-    found = survey(estimator)
+    with open_table(data, {}) as table:
+        found = survey(estimator, available=table.headings)
     good = good_class(found.classes, good)
     text = None if spec is None else spec_text(spec)
     frame = read_table(data, text or "", found)

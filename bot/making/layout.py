@@ -15,7 +15,7 @@ from bot.errors import KyunError, did_you_mean
 from bot.making.observe import Observed
 from bot.models.base import Model
 from bot.models.inputs import Input
-from bot.product.columns import Column, Source
+from bot.product.columns import Source
 from bot.product.folder import read_text
 from bot.product.product import ModelCard, Product
 from bot.product.read_spec import parse_toml, read_spec
@@ -30,7 +30,6 @@ _KEEPING = {"formula", "action"}  # Keys that keep a feature in the product, wha
 class Layout:
     """A product that has no model yet."""
 
-    text: str
     source: Source
     spec: Spec
     rows: Rows
@@ -108,28 +107,17 @@ def _strings(node: Any) -> Iterator[str]:
 
 
 def lay_out(
-    text: str, observed: Iterable[Observed], *, reads: Collection[str], headings: Iterable[str]
+    text: str, observed: Iterable[Observed], *, reads: Collection[str], headings: Collection[str]
 ) -> Layout:
     """Keep the columns that the model reads or the spec needs, then the spec's derived features."""
     declared = declared_features(text)
     candidates = list(observed)
+    if absent := [name for name in reads if name not in headings and "formula" not in declared.get(name, {})]:
+        hint = did_you_mean(absent[0], [name for name in headings if name not in reads])
+        raise KyunError(f"The table lacks {', '.join(map(repr, absent))}, which the model reads.{hint}")
     spec = _read(text, candidates, headings).spec
-    for name in reads:
-        if name not in spec.schema.names:
-            hint = did_you_mean(name, headings)
-            raise KyunError(f"The model reads {name!r}, and the table has no such column.{hint}")
     needed = _needed(spec, reads, declared)
-    by_name = {each.column.name: each for each in candidates}
-    blank = np.full(len(candidates[0].values), np.nan)
-    kept = []
-    for feature in spec.schema:
-        each = by_name.get(feature.name) or Observed(Column(feature.name), blank)
-        if feature.formula:
-            inferred = {**each.column.inferred, "formula": feature.formula.text}
-            each = replace(each, column=replace(each.column, inferred=inferred))
-        if feature.name in needed:
-            kept.append(each)
-    return _read(text, kept, declared)
+    return _read(text, [each for each in candidates if each.column.name in needed], declared)
 
 
 def _read(text: str, observed: list[Observed], headings: Iterable[str]) -> Layout:
@@ -137,9 +125,10 @@ def _read(text: str, observed: list[Observed], headings: Iterable[str]) -> Layou
         raise KyunError("The table has none of the columns that the model needs.")
     columns = tuple(each.column for each in observed)
     names = {column.name for column in columns}
+    names.update(name for name, table in declared_features(text).items() if "formula" in table)
     source = Source(columns, tuple(name for name in headings if name not in names))
     spec, rows = read_spec(parse_toml(text), source, np.column_stack([each.values for each in observed]))
-    return Layout(text, source, spec, rows)
+    return Layout(source.with_formulas(spec.schema), spec, rows)
 
 
 def _needed(spec: Spec, reads: Collection[str], declared: Mapping[str, Mapping[str, Any]]) -> set[str]:

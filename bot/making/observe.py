@@ -14,11 +14,9 @@ from bot.errors import KyunError
 from bot.making.describe import describe_category, describe_number, without_clashes
 from bot.making.recognise import Recognised, protected_trait, recognise
 from bot.making.special_codes import special_codes
+from bot.models.limits import MOST_CATEGORIES, MOST_FEATURES, check_limit
 from bot.product.columns import Column
 from bot.product.features import Category
-
-MAX_FEATURES = 2000
-MAX_CATEGORIES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +53,7 @@ def observe(
 ) -> list[Observed]:
     """Each named column, in the table's order. `known` has the categories that a model was fitted on."""
     wanted = set(names)
-    if len(wanted) > MAX_FEATURES:
-        raise KyunError(f"The model would read {len(wanted):,} columns; the limit is {MAX_FEATURES:,}.")
+    check_limit(len(wanted), MOST_FEATURES, "features")
     found = [
         _observe(name, frame[name], declared.get(name, {}), known.get(name))
         for name in frame
@@ -103,10 +100,7 @@ def _observe(name: str, series: Any, declared: Mapping[str, Any], known: Sequenc
 def _category(name: str, series: Any, known: Sequence[Any]) -> Observed:
     listed = series.cat.categories if isinstance(series.dtype, pd.CategoricalDtype) else ()
     positions, seen = pd.factorize(series)
-    if len(seen) > MAX_CATEGORIES:
-        raise KyunError(
-            f"{name!r} has {len(seen):,} different values; a category may have {MAX_CATEGORIES:,}."
-        )
+    check_limit(len(seen), MOST_CATEGORIES, f"categories in {name!r}")
     present = [_plain(name, value) for value in seen]
     ordered = sorted(present, key=lambda value: (isinstance(value, str), value))
     categories = tuple(

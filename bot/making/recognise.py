@@ -164,5 +164,6 @@ def _duration_unit(concept: Concept, heading: Heading, quantities: Floats) -> st
         return f"{heading.period or 'month'}s"
     median, longest = np.quantile(quantities, [0.5, 0.99])
     if concept.role == "tenure":
-        return "months" if 40 < longest <= 600 else None
+        # Loans run for half years; a customer's tenure with the bank does not.
+        return "months" if np.mean(quantities % 6 == 0) >= 0.6 and longest <= 600 else None
     return "years" if 10 <= longest <= 50 and median <= 12 else None

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from bot.arrays import Floats
 from bot.languages import DEFAULT_LANGUAGE, languages
+from bot.making.recognise import protected_trait
 from bot.product.features import Feature, Text
 from bot.product.population import reference_approved
 from bot.product.product import Product
@@ -13,6 +15,7 @@ from bot.product.sections import key_path
 from bot.product.values import is_quantity
 
 _MANY_QUESTIONS = 25
+_SMALLEST_TYPICAL_LOAN = 500
 _ONLY_IN_CHAT = ("question", "find_out", "why_asked")
 _STANDINGS = {
     "estimate": 'Explanations are marked as estimates, until product.toml says standing = "decides".',
@@ -38,7 +41,7 @@ def summary(product: Product) -> Iterator[str]:
     codes = sorted({float(code.value) for each in schema for code in each.special})
     if codes:
         holders = _listed(each for each in schema if each.special)
-        yield f"Special codes: {', '.join(f'{code:g}' for code in codes)} in {holders}."
+        yield f"Special codes: {', '.join(f'{code:.10g}' for code in codes)} in {holders}."
     yield _STANDINGS[spec.standing]
 
 
@@ -52,9 +55,6 @@ def concerns(product: Product) -> Iterator[str]:
             f"THE DECISION USES PROTECTED TRAITS: {protected}. Lending on them may be unlawful. "
             "An applicant is told whenever one counts against them."
         )
-    for column in product.source.columns if product.source else ():
-        if column.inferred.get("protected") and schema[column.name].action:
-            yield f"{_key(schema[column.name])}: this looks like a protected trait, and plans may change it."
     approved = reference_approved(product)
     if approved.all() or not approved.any():
         who = "Every" if approved.all() else "No"
@@ -66,9 +66,18 @@ def concerns(product: Product) -> Iterator[str]:
     if len(schema.inputs) > _MANY_QUESTIONS:
         yield f"The chat asks {len(schema.inputs)} questions. To ask fewer, train with --only or --drop."
     for feature, values in zip(schema, product.reference.T, strict=True):
-        quantities = values[is_quantity(feature, values)]
-        if outside := np.count_nonzero((quantities < feature.low) | (quantities > feature.high)):
-            yield f"{_key(feature)}: min and max would refuse {outside:,} of the reference applicants."
+        for concern in _feature_concerns(feature, values[is_quantity(feature, values)]):
+            yield f"{_key(feature)}: {concern}"
+
+
+def _feature_concerns(feature: Feature, quantities: Floats) -> Iterator[str]:
+    if outside := np.count_nonzero((quantities < feature.low) | (quantities > feature.high)):
+        yield f"min and max would refuse {outside:,} of the reference applicants."
+    if feature.action and protected_trait(feature.name, [level.value for level in feature.categories]):
+        yield "this looks like a protected trait, and plans may change it."
+    typical = np.median(quantities) * feature.multiplier if quantities.size else np.inf
+    if feature.role == "loan_amount" and typical < _SMALLEST_TYPICAL_LOAN:
+        yield f"the typical loan is only {typical:g}. For amounts in thousands, set multiplier = 1000."
 
 
 def untranslated(product: Product) -> dict[str, list[str]]:

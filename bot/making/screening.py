@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from bot.arrays import Mask
+from bot.making.measure import reference_sample
 from bot.making.observe import holds_numbers
 from bot.making.recognise import is_identifier, is_usual, protected_trait
 from bot.tables.headings import id_column, name_column
@@ -39,7 +40,10 @@ def screen(name: str, series: Any, good: Mask, declared: Mapping[str, Any]) -> F
         return Finding(name, "is an ID or identifies a person")
     if not is_number and len(values) > min(_MOST_CATEGORIES, len(series) / 3):
         return Finding(name, f"is text with {len(values):,} different values, such as {_example(values)}")
-    alone = _auc_alone(series, good)
+    sample = np.concatenate(
+        [rows[reference_sample(len(rows))] for rows in map(np.flatnonzero, (good, ~good))]
+    )
+    alone = _auc_alone(series.iloc[sample], good[sample])
     if alone >= _GIVES_AWAY and not is_usual(name):
         return Finding(name, f"gives away the target (alone, its AUC is {alone:.2f})")
     if alone >= _SUSPICIOUS:
@@ -66,9 +70,8 @@ def _identifies(name: str, series: Any, *, distinct: int) -> bool:
 def _auc_alone(series: Any, good: Mask) -> float:
     """Each half of the rows is scored by the other half's outcomes for the same value."""
     if holds_numbers(series) and series.nunique() > _BINS:
-        series = pd.qcut(
-            series.astype(float).rank(method="min"), _BINS, labels=False, duplicates="drop"
-        ).where(series != 0, -1)
+        # Zero is a group of its own, as empty is: nothing is paid out on a denied loan.
+        series = np.ceil(series.astype(float).rank(pct=True) * _BINS).mask(series.eq(0).fillna(False), 0)
     groups = pd.factorize(series)[0] + 1
     half = np.random.default_rng(0).permutation(len(good)) % 2 == 0
     scores = np.empty(len(good))

@@ -124,4 +124,4 @@ def _offered(
 def _is_flag(series: Any, declared: Mapping[str, Any]) -> bool:
     """A column of 0 and 1 is a yes or a no, unless the spec treats it as a number."""
     as_number = declared.keys() & {"min", "max", "action", "formula", "special", "better", "unit"}
-    return not as_number and holds_numbers(series) and set(series.dropna().unique()) == {0, 1}
+    return not as_number and holds_numbers(series) and sorted(series.dropna().unique()[:3]) == [0, 1]

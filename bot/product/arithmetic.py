@@ -14,9 +14,8 @@ def emi(amount: Any, annual_rate: Any, months: Any) -> Any:
     """The level monthly payment that repays `amount`, at `annual_rate` per cent on the reducing balance."""
     rate = np.asarray(annual_rate) / 1200
     with np.errstate(all="ignore"):
-        if rate.all():
-            return amount * rate / (1 - (1 + rate) ** -months)
-        return np.where(rate == 0, np.divide(amount, months), amount * rate / (1 - (1 + rate) ** -months))
+        payment = amount * rate / (1 - np.power(1 + rate, -months))
+        return payment if rate.all() else np.where(rate == 0, np.divide(amount, months), payment)
 
 
 def finite(numbers: Any) -> Any:

@@ -1,10 +1,10 @@
 """What was learnt about each column when the product was made. product.toml is laid over it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bot.product.features import Category
+from bot.product.features import Category, Feature
 
 
 @dataclass(frozen=True)
@@ -25,3 +25,14 @@ class Source:
 
     columns: tuple[Column, ...]  # One for each column of the stored reference.
     unused: tuple[str, ...] = ()  # Headings that product.toml names, but whose data was not kept.
+
+    def with_formulas(self, features: Iterable[Feature]) -> "Source":
+        """A column for every derived feature too, with its formula: the model counts on their places."""
+        columns = {column.name: column for column in self.columns}
+        for feature in features:
+            if feature.formula:
+                column = columns.get(feature.name, Column(feature.name))
+                columns[feature.name] = replace(
+                    column, inferred={**column.inferred, "formula": feature.formula.text}
+                )
+        return replace(self, columns=tuple(columns.values()))

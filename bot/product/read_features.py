@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from bot.errors import KyunError
+from bot.models.limits import MOST_FEATURES, check_limit
 from bot.product.columns import Column, Source
 from bot.product.features import Action, Category, Feature, Level, Role, Unit
 from bot.product.formula import Coding, Formula
@@ -20,7 +21,7 @@ _KEYS = (
     *_OF_A_NUMBER, *PLACEHOLDERS,
 )  # fmt: skip
 _TIMING = ("months", "months_per_unit")
-NONE = "none"  # Turns off what would be inferred.
+_NONE = "none"  # Turns off what would be inferred.
 
 
 def read_features(section: Section, source: Source) -> tuple[Feature, ...]:
@@ -29,6 +30,7 @@ def read_features(section: Section, source: Source) -> tuple[Feature, ...]:
     for name in section:
         if name not in columns and "formula" in section.section(name):
             columns[name] = Column(name)
+    check_limit(len(columns), MOST_FEATURES, "features")
     section.only([*columns, *source.unused], "column")
     for name in source.unused:
         section.section(name).only(_KEYS)
@@ -71,11 +73,16 @@ def read_category(
     return found[:1]
 
 
-def _feature(section: Section, column: Column) -> Feature:
-    _check_keys(section, column)
+def read_range(section: Section) -> tuple[float | None, float | None]:
     minimum, maximum = section.number("min", None), section.number("max", None)
     if minimum is not None and maximum is not None and minimum > maximum:
         section.note("min", f"It is {minimum:g}, which is above max, {maximum:g}.")
+    return minimum, maximum
+
+
+def _feature(section: Section, column: Column) -> Feature:
+    _check_keys(section, column)
+    minimum, maximum = read_range(section)
     return Feature(
         name=column.name,
         categories=_categories(section.section("categories"), column.categories),
@@ -104,14 +111,12 @@ def _check_keys(section: Section, column: Column) -> None:
     if "action" in section and "formula" in section:
         section.note("action", "A derived feature follows from others. Give the action to one of those.")
     if "action" in section and section.flag("protected"):
-        section.note(
-            "action", "No plan may change a protected trait. If it is not one, set protected = false."
-        )
+        section.note("action", "No plan may change a protected trait.")
 
 
 def _unless_none(section: Section, key: str, options: tuple[str, ...]) -> Any:
-    chosen = section.choice(key, (*options, NONE))
-    return None if chosen == NONE else chosen
+    chosen = section.choice(key, (*options, _NONE))
+    return None if chosen == _NONE else chosen
 
 
 def _categories(section: Section, values: tuple[Category, ...]) -> tuple[Level, ...]:
@@ -126,10 +131,8 @@ def _categories(section: Section, values: tuple[Category, ...]) -> tuple[Level, 
 def _special(feature: Section) -> tuple[Level, ...]:
     levels: dict[float, Level] = {}
     for section in feature.sections("special", shorthand="value"):
-        value, name = (
-            section.only(("value", "name", "label", "synonyms")).number("value", None),
-            section.string("name"),
-        )
+        section.only(("value", "name", "label", "synonyms"))
+        value, name = section.number("value", None), section.string("name")
         if not section.needs("value") or value is None:
             continue
         if value in levels or (name and name in [level.name for level in levels.values()]):
@@ -143,26 +146,23 @@ def _action(section: Section, column: Column) -> Action:
     section.only(
         ("moves", "cost", "months") if column.categories else ("step", "up", "down", "scale", *_TIMING)
     )
-    moves = section.section("moves")
     per_unit = section.number("months_per_unit", 0.0, least=0)
     return Action(
         step=section.positive("step", column.step),
         up=section.number("up", 0.0, least=0),
         down=section.number("down", 0.0, least=0),
         scale=section.positive("scale", column.scale),
-        moves={
-            start: tuple(
-                dict.fromkeys(
-                    end
-                    for written in moves.values(key)
-                    for end in read_category(moves, key, written, column.categories)
-                    if end != start
-                )
-            )
-            for key in (moves if column.categories else ())
-            for start in read_category(moves, key, key, column.categories)
-        },
+        moves=_moves(section.section("moves"), column.categories) if column.categories else {},
         cost=section.number("cost", 1.0, least=0),
         months=section.number("months", 0.0 if per_unit else None, least=0),
         months_per_unit=per_unit,
     )
+
+
+def _moves(section: Section, categories: tuple[Category, ...]) -> dict[Category, tuple[Category, ...]]:
+    moves = {}
+    for key in section:
+        ends = [end for each in section.values(key) for end in read_category(section, key, each, categories)]
+        for start in read_category(section, key, key, categories):
+            moves[start] = tuple(end for end in dict.fromkeys(ends) if end != start)
+    return moves

@@ -14,7 +14,7 @@ from bot.errors import KyunError
 from bot.product.columns import Source
 from bot.product.features import Feature
 from bot.product.formula import Formula
-from bot.product.read_features import codings, read_category, read_features, read_formula
+from bot.product.read_features import codings, read_category, read_features, read_formula, read_range
 from bot.product.read_wording import read_text
 from bot.product.schema import Schema, is_quantity
 from bot.product.sections import Section, SpecError
@@ -110,9 +110,7 @@ def _rule(name: str, section: Section, schema: Schema) -> Rule | None:
         section.note(None, f"A rule needs {' or '.join(limits)}.")
     if not feature:
         return None
-    minimum, maximum = section.number("min", None), section.number("max", None)
-    if minimum is not None and maximum is not None and minimum > maximum:
-        section.note("min", f"It is {minimum:g}, which is above max, {maximum:g}.")
+    minimum, maximum = read_range(section)
     categories = tuple(level.value for level in feature.categories)
     allowed = [
         category

@@ -11,6 +11,7 @@ Default = TypeVar("Default")
 
 _LARGEST = 1e15
 _LONGEST_QUOTE = 60
+_MOST_MISTAKES = 200
 
 
 class SpecError(KyunError):
@@ -41,6 +42,8 @@ class Section:
 
     def note(self, key: str | None, message: str) -> None:
         self.mistakes.append(f"{self.path if key is None else key_path(self.path, key)}: {message}")
+        if len(self.mistakes) >= _MOST_MISTAKES:
+            raise SpecError([*self.mistakes, "...: The rest was not read."])
 
     def only(self, keys: Iterable[str], what: str = "key") -> "Section":
         """Note each key that is not one of these."""
@@ -113,7 +116,9 @@ class Section:
             elif shorthand:
                 found.append(Section({shorthand: item}, path, self.mistakes))
             else:
-                self.mistakes.append(f"{path}: Expected a table, not {repr(item)[:_LONGEST_QUOTE]}.")
+                Section({}, path, self.mistakes).note(
+                    None, f"Expected a table, not {repr(item)[:_LONGEST_QUOTE]}."
+                )
         return found
 
 
@@ -124,6 +129,8 @@ def key_path(parent: str, key: str) -> str:
 
 def nearest(given: str, allowed: list[str], *, always_list: bool = False) -> str:
     """The nearest valid spelling or, failing that, the choices."""
-    shown = ", ".join(allowed[:25]) + (", ..." if len(allowed) > 25 else "")
-    hint = did_you_mean(given, allowed)
+    shown = ", ".join(each if each.isprintable() else repr(each) for each in allowed[:25]) + (
+        ", ..." if len(allowed) > 25 else ""
+    )
+    hint = did_you_mean(given[:100], allowed)
     return f"{hint} Choose from: {shown}." if allowed and (always_list or not hint) else hint

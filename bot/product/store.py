@@ -3,11 +3,12 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 
 from bot.errors import KyunError
 from bot.models.storage import Stored, dump, restore
+from bot.models.trust import untrusted_types
 from bot.product.columns import Column, Source
 from bot.product.folder import (
     MANIFEST,
@@ -30,8 +32,10 @@ from bot.product.product import ModelCard, Product, per_product
 from bot.product.read_spec import parse_toml, read_spec
 
 FORMAT = 1
+TRUST_VARIABLE = "KYUN_TRUST"
 DEMO = Path(__file__).with_name("demo")
 
+_SCORED_ROWS = 200
 _SIGNS_OF_DAMAGE = (
     ValueError, KeyError, TypeError, AttributeError, EOFError, MemoryError, RuntimeError, OSError,
     zipfile.BadZipFile, zlib.error,
@@ -57,8 +61,19 @@ def load(folder: Path | str | None = None, *, trust: Collection[str] = ()) -> Pr
     contents = _read_contents(folder, _read_manifest(folder))
     text = read_text(folder / SPEC)
     spec, reference = read_spec(parse_toml(text), contents.source, contents.rows)
-    model = restore(contents.model, features=len(contents.source.columns), trust=tuple(trust))
-    return Product(spec, model, reference, contents.card, text, read_overrides(folder), contents.source)
+    trusted = [*trust, *os.environ.get(TRUST_VARIABLE, "").replace(",", " ").split()]
+    if contents.model.skops and (foreign := untrusted_types(contents.model.skops, trusted)):
+        raise KyunError(f"{folder} was not opened. {needs_trust(foreign)}")
+    model = restore(contents.model, features=len(spec.schema), trust=trusted)
+    source = contents.source.with_formulas(spec.schema)
+    return Product(spec, model, reference, contents.card, text, read_overrides(folder), source)
+
+
+def needs_trust(foreign: Collection[str]) -> str:
+    return (
+        "Its model holds types that are not scikit-learn's or numpy's, and opening it runs their code. "
+        f"If you trust them, set {TRUST_VARIABLE}={','.join(foreign)} (in Python, give load trust=)."
+    )
 
 
 def save(product: Product, folder: Path | str, *, overwrite: bool = False) -> None:
@@ -81,17 +96,21 @@ def save(product: Product, folder: Path | str, *, overwrite: bool = False) -> No
 def fingerprint(product: Product) -> str:
     """Changes whenever the model, the reference, product.toml or the lender's own wording does."""
     contents = _contents(product)
-    parts = [_checksum(contents.description(), contents), product.spec_text, dict(product.overrides)]
+    scores = []
+    if contents.model.skops:
+        # skops never writes the same bytes twice, so an uncompiled model is known by what it says.
+        contents = replace(contents, model=replace(contents.model, skops=None))
+        scores = product.model.probability(product.reference[:_SCORED_ROWS]).round(6).tolist()
+    parts = [_checksum(contents.description(), contents), product.spec_text, dict(product.overrides), *scores]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _contents(product: Product) -> _Contents:
     if product.source is None:
         raise KyunError("Only a product from from_estimator, train, import or load can be stored.")
-    columns = product.source.columns
     # Derived values are left out: their last digits differ between processors.
-    derived = ["formula" in column.inferred for column in columns]
-    rows = np.where(derived, np.nan, product.reference[:, : len(columns)])
+    derived = ["formula" in column.inferred for column in product.source.columns]
+    rows = np.where(derived, np.nan, product.reference)
     return _Contents(product.card, product.source, dump(product.model), rows)
 
 
@@ -162,13 +181,5 @@ def _reading(path: Path) -> Iterator[None]:
     except PermissionError:
         raise KyunError(f"You may not read {path}: a product folder is for its owner alone.") from None
     except _SIGNS_OF_DAMAGE as error:
-        cause = (
-            "it is missing"
-            if isinstance(error, FileNotFoundError)
-            else "it cannot be read"
-            if path.is_file()
-            else error
-        )
-        raise KyunError(
-            f"{path} is damaged: {cause}. Restore it from a backup, or make the product again."
-        ) from None
+        cause = "it cannot be read" if path.is_file() else error if path.exists() else "it is missing"
+        raise KyunError(f"{path} is damaged: {cause}. Restore it, or make the product again.") from None

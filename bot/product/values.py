@@ -70,7 +70,7 @@ def _category(feature: Feature, value: Any) -> float:
     ]
     if len(alike) != 1:
         known = [str(category) for category in feature.codes]
-        hint = nearest(str(value)[:100], known, always_list=True)
+        hint = nearest(str(value), known, always_list=True)
         raise KyunError(f"{feature.name!r} cannot be {_shown(value)}.{hint}")
     return alike[0]
 
@@ -94,17 +94,12 @@ def _number(feature: Feature, value: Any) -> float:
 
 def _allowed(feature: Feature) -> str:
     low, high = feature.minimum, feature.maximum
+    number = "a number"
     if low is not None and high is not None:
-        span = f" from {low:.15g} to {high:.15g}"
-    else:
-        span = (
-            f" of at least {low:.15g}"
-            if low is not None
-            else f" of at most {high:.15g}"
-            if high is not None
-            else ""
-        )
-    return " or ".join([f"a number{span}", *(repr(code.name or code.value) for code in feature.special)])
+        number += f" from {low:.15g} to {high:.15g}"
+    elif low is not None or high is not None:
+        number += f" of at most {high:.15g}" if low is None else f" of at least {low:.15g}"
+    return " or ".join([number, *(repr(code.name or code.value) for code in feature.special)])
 
 
 def _shown(value: Any) -> str:

@@ -199,3 +199,10 @@ def test_any_value_anywhere_is_read_or_refused_by_key(path, value):
         assert all(": " in mistake and mistake.isprintable() for mistake in error.mistakes)
     else:
         assert meets_rules(spec, reference).shape == (len(ROWS),)
+
+
+def test_a_flood_of_mistakes_or_of_features_is_cut_short():
+    with pytest.raises(SpecError, match="rest was not read"):
+        read("".join(f"key{number} = 1\n" for number in range(1000)))
+    with pytest.raises(KyunError, match="2,000 features"):
+        read("".join(f"features.f{number}.formula = '1'\n" for number in range(2000)))

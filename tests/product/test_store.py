@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 from bot.errors import KyunError
+from bot.making.from_estimator import from_estimator
 from bot.product.decision import decide
 from bot.product.folder import MANIFEST, MODEL, PREVIOUS_SPEC, REFERENCE, SPEC
 from bot.product.store import fingerprint, load, save
-from tests.making.tables import trained
+from tests.making.tables import applications, trained
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "product-format-1"
 
@@ -47,8 +49,8 @@ def test_round_trip(family, tmp_path):
 def test_format_1_always_opens():
     product = load(FIXTURE)
     applicant = {"income": 30_000, "loan_amount": 400_000, "late_payments": 98, "job_type": "fixed"}
-    assert decide(product, product.schema.encode(applicant)).probability == pytest.approx(PROBABILITY)
-    assert fingerprint(product) == "FINGERPRINT"
+    assert decide(product, product.schema.encode(applicant)).probability == pytest.approx(0.50325726)
+    assert fingerprint(product) == "3acef68544b30b0e"
 
 
 def test_it_is_private_and_holds_no_ids(folder):
@@ -66,6 +68,7 @@ def test_loading_imports_no_training_library(folder):
 
 
 def test_an_edit_takes_effect_and_changes_the_fingerprint(folder):
+    save(trained("boosting").product, folder, overwrite=True)
     before = load(folder)
     with (folder / SPEC).open("a") as spec:
         spec.write('[features.half]\nformula = "age / 2"\n[rules]\nold = { feature = "half", min = 99 }\n')
@@ -164,3 +167,28 @@ def test_a_place_that_is_not_a_product(tmp_path):
         load(tmp_path)
     with pytest.raises(KyunError, match="no product folder"):
         load(tmp_path / "absent")
+
+
+class OwnBayes(GaussianNB):
+    pass
+
+
+def _uncompiled(kind, rows=600):
+    frame = applications()
+    return from_estimator(
+        kind().fit(frame[["age", "x7"]][:rows], frame["status"][:rows]), frame[["age", "x7"]]
+    )
+
+
+def test_an_uncompiled_model_has_a_steady_fingerprint_of_its_own(tmp_path):
+    save(_uncompiled(GaussianNB), tmp_path)
+    assert fingerprint(load(tmp_path)) == fingerprint(_uncompiled(GaussianNB))
+    assert fingerprint(load(tmp_path)) != fingerprint(_uncompiled(GaussianNB, rows=300))
+
+
+def test_a_foreign_type_opens_only_when_it_is_named(tmp_path, monkeypatch):
+    save(_uncompiled(OwnBayes), tmp_path)
+    with pytest.raises(KyunError, match=f"KYUN_TRUST={__name__}.OwnBayes"):
+        load(tmp_path)
+    monkeypatch.setenv("KYUN_TRUST", f"{__name__}.OwnBayes")
+    assert load(tmp_path).card.family == "opaque"

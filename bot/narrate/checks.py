@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from jinja2 import TemplateSyntaxError, meta, nodes
+from jinja2 import meta, nodes
 
 from bot.errors import KyunError, did_you_mean
 from bot.languages import DEFAULT_LANGUAGE, Language, language, languages, package_folder
 from bot.narrate.catalogue import Phrase, PoFile, own_files, shipped_files
 from bot.narrate.contacts import CONTACTS, read_contacts
 from bot.narrate.narrator import HELPERS
-from bot.narrate.templating import TEMPLATES, own_templates, sandbox
+from bot.narrate.templating import TEMPLATES, naming_syntax_errors, own_templates, sandbox
 
 # A language that is for letters alone needs only these.
 _LETTER_DOMAINS = ("narrative.po", "letters.po")
@@ -87,10 +87,11 @@ def template_faults(name: str, source: str, phrases: Phrases, overrides: Mapping
     if name not in shipped and not _is_said(name, overrides):
         yield f"{path} replaces no template, and none includes it.{did_you_mean(name, shipped)}"
     try:
-        tree = sandbox(overrides).parse(source)
-        read = meta.find_undeclared_variables(tree)
-    except TemplateSyntaxError as error:
-        yield f"{path}, line {error.lineno}: {error.message}"
+        with naming_syntax_errors(path):
+            tree = sandbox(overrides).parse(source)
+            read = meta.find_undeclared_variables(tree)
+    except KyunError as error:
+        yield str(error)
         return
     declared = _GIVEN.search(shipped.get(name, source))
     given = {*HELPERS, *(re.findall(r"\w+", declared[1]) if declared else ())}
@@ -122,7 +123,7 @@ def _uses(path: str, tree: nodes.Template) -> Iterator[Use]:
 def _keys(node: nodes.Expr | None) -> list[str]:
     if isinstance(node, nodes.CondExpr):
         return _keys(node.expr1) + _keys(node.expr2)
-    return [node.value] if isinstance(node, nodes.Const) else []
+    return [str(node.value)] if isinstance(node, nodes.Const) else []
 
 
 def _is_said(name: str, overrides: Mapping[str, str]) -> bool:

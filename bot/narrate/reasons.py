@@ -116,9 +116,22 @@ def _remark(narrator: Narrator, feature: Feature, factor: Factor) -> str:
         and factor.value
     ):
         return narrator.say("remark.time")
-    return ""
+    return narrator.say("remark.young") if _too_young(feature, factor) else ""
+
+
+def is_for_good(narrator: Narrator, factor: Factor) -> bool:
+    """Whether this is a failed rule that neither effort nor time will meet."""
+    feature = narrator.feature(factor.feature)
+    lasting = feature.protected or (feature.role == "age" and is_amount(feature, factor.value))
+    return factor.rule is not None and lasting and not _too_young(feature, factor)
+
+
+def _too_young(feature: Feature, factor: Factor) -> bool:
+    mark = factor.rule.minimum if factor.rule else factor.typical
+    comparable = feature.role == "age" and is_amount(feature, factor.value) and is_amount(feature, mark)
+    return comparable and direction(factor.value, mark) == "higher"
 
 
 def _is_fixed(feature: Feature, factor: Factor) -> bool:
-    # Waiting changes a person's age, but not to one of their choosing. No step moves a special code.
+    # Waiting reaches a person's age, but makes no one younger. No step moves a special code.
     return not factor.changeable or feature.role == "age" or special_code(feature, factor.value) is not None

@@ -9,6 +9,7 @@ from bot.explanation.facts import Explanation, Factor, Option
 from bot.narrate import plans
 from bot.narrate.blocks import Blocks
 from bot.narrate.narrator import Narrator
+from bot.narrate.reasons import is_for_good
 from bot.narrate.reasons import rule as rule_sentence
 from bot.narrate.reasons import sentences as factor_sentences
 from bot.narrate.technical import group_label, technical
@@ -124,7 +125,7 @@ def way_out(narrator: Narrator, explanation: Explanation) -> Blocks:
         # A search that was cut short cannot know what blocks the way, unless it found the way past.
         obstacle=found.obstacle if found and (found.proved or found.plan) else None,
         labels=[narrator.label(name) for name in (found.features if found else ())],
-        rules=[(narrator.label(rule.feature), rule_sentence(narrator, rule)) for rule in rules],
+        rules=[(rule.feature, rule_sentence(narrator, rule)) for rule in rules],
         nearest=option(narrator, explanation, nearest) if nearest else (),
     )
 
@@ -162,6 +163,7 @@ def outlook(narrator: Narrator, explanation: Explanation) -> Blocks:
         approved=explanation.decision.approved,
         plans=len(margins),
         steps=bool(explanation.options or explanation.way_out_option),
+        for_good=any(is_for_good(narrator, factor) for factor in explanation.reasons),
         narrow=any(margin < _NARROW for margin in margins),
     )
 

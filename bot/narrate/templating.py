@@ -1,7 +1,8 @@
 """The Jinja sandbox, in which a lender's templates come before ours."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -55,8 +56,21 @@ class Sandbox(ImmutableSandboxedEnvironment):
             theirs = [frame for frame in frames if frame.filename.startswith(TEMPLATES)]
             if not theirs:
                 raise
-            cause = error.message if isinstance(error, TemplateSyntaxError) else error
-            raise KyunError(f"{theirs[-1].filename}, line {theirs[-1].lineno}: {cause}") from error
+            raise KyunError(f"{theirs[-1].filename}, line {theirs[-1].lineno}: {error}") from error
+
+    def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **options: Any) -> Any:
+        with naming_syntax_errors(f"{TEMPLATES}{name}"):
+            return super().compile(source, name, filename, *args, **options)
+
+
+@contextmanager
+def naming_syntax_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise KyunError(f"{path}, line {error.lineno}: {error.message}") from None
+    except (RecursionError, SyntaxError):  # Past the nesting that Jinja or Python allows.
+        raise KyunError(f"{path} is nested too deeply.") from None
 
 
 def own_templates(overrides: Mapping[str, str]) -> dict[str, str]:

@@ -25,7 +25,7 @@ def is_amount(feature: Feature, value: Value) -> bool:
 
 
 def direction(old: Any, new: Any) -> Literal["higher", "lower"]:
-    """Where `new` lies from `old`, of two different quantities."""
+    """Where `new` lies from `old`. Only a larger quantity is higher."""
     return "higher" if new > old else "lower"
 
 

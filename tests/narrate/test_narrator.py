@@ -1,4 +1,5 @@
 import shutil
+from contextlib import suppress
 
 import bot.locales
 import pytest
@@ -133,6 +134,7 @@ def test_a_lender_overrides_a_phrase_a_template_and_a_contact():
     ("path", "text", "fault"),
     [
         (STANDING, "\n{% if %}", "standing.j2, line 2"),
+        pytest.param(STANDING, "{{ " + "(" * 3000, "nested too deeply", id="deep"),
         (STANDING, "{{ spce }}", "Did you mean 'spec'"),
         (STANDING, "{{ 1 | nope }}", "nope"),
         (STANDING, '{{ say("plan.todya") }}', "Did you mean 'plan.today'"),
@@ -169,6 +171,25 @@ def test_a_broken_template_names_its_file_and_line_when_it_runs(source, cause):
     lender = product(overrides={"templates/x.j2": "\n" + source})
     with pytest.raises(KyunError, match=f"templates/x.j2, line 2: .*{cause}"):
         Narrator(lender).render("x.j2", lender=lender)
+
+
+PO_PIECES = [
+    "msgid ", "msgstr ", "msgid_plural ", "msgstr[0] ", "msgstr[7] ", "msgstr[x] ", "msgctxt ", '""', '"',
+    "\n", "#, ", "#~ ", "#: ", '"plan.today"', '"{x}"', '"Plural-Forms: nplurals=2; plural=n/;"', "\\",
+    '"Language: ?"', '"Content-Type: text/plain; charset=x"', 'msgid ""\nmsgstr ',
+]  # fmt: skip
+TEMPLATE_PIECES = [
+    "{{ ", " }}", "{% ", " %}", "{#", "say(", ")", '"a"', "1", "if x", "endif", "include ", "|", "[", "]",
+]  # fmt: skip
+
+
+@QUICK
+@given(st.lists(st.sampled_from(PO_PIECES)), st.lists(st.sampled_from(TEMPLATE_PIECES)))
+def test_a_mangled_override_gives_a_fault_or_a_story_and_never_a_crash(catalogue, template):
+    overrides = {PHRASES: "".join(catalogue), STANDING: "".join(template)}
+    assert all(fault.startswith((PHRASES, STANDING)) for fault in override_faults(overrides))
+    with suppress(KyunError):
+        assert "Option 1" in Report(product(overrides=overrides), denied()).text
 
 
 @pytest.fixture

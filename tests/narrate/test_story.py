@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import bot
 from bot.attribution.results import CrossCheck, GroupComparison
 from bot.errors import KyunError
 from bot.narrate import story
@@ -256,3 +257,16 @@ def test_an_unknown_depth_or_language_is_refused():
         story.story(ENGLISH, denied(), "long")
     with pytest.raises(KyunError, match="Did you mean 'hinglish'"):
         Report(product(), denied(), "hinglis")
+
+
+@pytest.mark.parametrize(
+    ("change", "said", "unsaid"),
+    [
+        ({"age": 19}, "60 years. Only time can change this.", "Rules differ"),
+        ({"age": 64}, "Rules differ between lenders", "apply again"),
+        ({"cibil_score": 560}, "usually mends a score, in 4 to 12 months", "Rules differ"),
+    ],
+)
+def test_a_rule_that_no_step_meets_still_gets_advice_that_fits(demo, request, change, said, unsaid):
+    text = bot.explain(demo, request.getfixturevalue("approved") | {"months_in_job": 12} | change).text
+    assert said in text and unsaid not in text

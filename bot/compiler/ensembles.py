@@ -61,7 +61,9 @@ def _joined(trees: Sequence[Tree]) -> tuple[Tree, Ints]:
     )
     left, right = (np.where(left < 0, -1, child + roots.repeat(sizes)) for child in (left, right))
     members = {
-        root + node: found for root, t in zip(roots, trees, strict=True) for node, found in t.members.items()
+        int(root) + node: found
+        for root, t in zip(roots, trees, strict=True)
+        for node, found in t.members.items()
     }
     levels, seen = [roots], len(roots)
     while len(splits := levels[-1][left[levels[-1]] >= 0]):

@@ -72,11 +72,12 @@ def leaves_of(nodes: Nodes, value: Floats) -> Leaves:
     previous, paths = _paths(nodes)
     feature, low, high, piece_set = _narrowed(nodes, previous, sets)
     order = np.lexsort((high, low, piece_set, feature))
-    keys = [key[order] for key in (feature, low, high, piece_set)]
+    keys = feature[order], low[order], high[order], piece_set[order]
     is_new = np.append(True, np.any([key[1:] != key[:-1] for key in keys], axis=0))
     condition = np.empty(len(nodes), dtype=np.int32)
     condition[order] = np.cumsum(is_new) - 1
-    feature, low, high, piece_set = (key[is_new] for key in keys)
+    kept = order[is_new]
+    feature, low, high, piece_set = feature[kept], low[kept], high[kept], piece_set[kept]
     allowed_set, allowed = sets.tables(feature, piece_set)
     leaves = nodes.leaves
     return Leaves(

@@ -69,7 +69,8 @@ def _dump_pieces(pieces: Pieces) -> Arrays:
 
 
 def _dump_calibrated(model: Calibrated) -> tuple[Description, Arrays]:
-    members, arrays = [], {}
+    members = []
+    arrays: Arrays = {}
     for number, member in enumerate(model.members):
         inner = dump(member.model)
         curve = {"reads": member.reads, "slope": member.slope, "intercept": member.intercept}

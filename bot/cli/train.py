@@ -78,6 +78,11 @@ def command(
     save(trained.product, out, overwrite=overwrite)
     making.say(f"Left out {each.column}: it {each.reason}." for each in trained.findings if each.left_out)
     making.warn(f"{each.column} {each.reason}" for each in trained.findings if not each.left_out)
+    if len(trained.other_outcomes) > 1:
+        others = ", ".join(trained.other_outcomes)
+        making.warn(
+            [f"All of these count as the bad outcome: {others}. Empty the cell where there is none yet."]
+        )
     if trained.rows_without_outcome:
         making.say([f"Rows skipped for having no outcome: {trained.rows_without_outcome:,}."])
     making.report_made(

@@ -12,6 +12,8 @@ from bot.making.knowledge import lending, plain_words
 from bot.product.sections import nearest
 from bot.tables.cells import truth
 
+_MOST_OUTCOMES = 20
+
 
 def good_class(classes: Sequence[Any], good: Any) -> Any:
     """The class that `good` names, by value or by position. Without it, only an obvious one."""
@@ -38,6 +40,10 @@ def outcomes(frame: Any, target: str, good: Any) -> tuple[Mask, Mask]:
     if target not in frame:
         raise KyunError(f"The table has no column {target!r}.{nearest(target, list(frame))}")
     positions, values = pd.factorize(frame[target])
+    if len(values) > _MOST_OUTCOMES:
+        raise KyunError(
+            f"{target!r} has {len(values):,} different values, so it is not a column of outcomes."
+        )
     named = _named(list(values), good)
     if not named:
         hint = nearest(str(good), [str(_plain(each)) for each in values], always_list=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.arrays import Floats
 from bot.languages import DEFAULT_LANGUAGE, languages
-from bot.making.recognise import protected_trait
+from bot.making.recognise import is_identifier, protected_trait
 from bot.product.features import Feature, Text
 from bot.product.population import reference_approved
 from bot.product.product import Product
@@ -75,6 +75,8 @@ def _feature_concerns(feature: Feature, quantities: Floats) -> Iterator[str]:
         yield f"min and max would refuse {outside:,} of the reference applicants."
     if feature.action and protected_trait(feature.name, [level.value for level in feature.categories]):
         yield "this looks like a protected trait, and plans may change it."
+    if is_identifier(feature.name) and len(np.unique(quantities)) > 2:
+        yield "this looks like an ID. The product needs it, so the folder holds it and the chat asks for it."
     typical = np.median(quantities) * feature.multiplier if quantities.size else np.inf
     if feature.role == "loan_amount" and typical < _SMALLEST_TYPICAL_LOAN:
         yield f"the typical loan is only {typical:g}. For amounts in thousands, set multiplier = 1000."

@@ -28,6 +28,7 @@ class Trained:
     product: Product
     findings: tuple[Finding, ...]
     rows_without_outcome: int
+    other_outcomes: tuple[str, ...]  # The values of the target that were taken as not good.
 
 
 def train(
@@ -50,8 +51,11 @@ def train(
     """
     if threshold is not None and approval_rate is not None:
         raise KyunError("Give a threshold or an approval rate, not both: each sets the other.")
+    if approval_rate is not None and not 0 < approval_rate < 1:
+        raise KyunError(f"An approval rate lies between 0 and 1, such as 0.7, and {approval_rate} does not.")
     frame = as_frame(frame)
     has_outcome, is_good = outcomes(frame, target, good)
+    others = tuple(map(str, frame[target][has_outcome & ~is_good].unique()))
     frame, is_good = frame[has_outcome].drop(columns=target), is_good[has_outcome]
     _check_outcomes(is_good, target)
     text = "" if spec is None else spec_text(spec)
@@ -93,9 +97,8 @@ def train(
     )
     card = ModelCard(family, len(fitted), left_out=tuple(each.column for each in findings if each.protected))
     card = measured(card, model.probability(layout.rows[held_out]), is_good[held_out], threshold)
-    return Trained(
-        layout.product(model, card, text=text, rows=reference), findings, int((~has_outcome).sum())
-    )
+    product = layout.product(model, card, text=text, rows=reference)
+    return Trained(product, findings, int((~has_outcome).sum()), others)
 
 
 def _check_outcomes(is_good: Mask, target: str) -> None:

@@ -30,7 +30,10 @@ def _untrue_words(table: Mapping[str, Any], inferred: Mapping[str, Any]) -> set[
     label = table.get("label")
     label = label.get(DEFAULT_LANGUAGE) if isinstance(label, Mapping) else label
     relabelled = label not in (None, inferred.get("label", {}).get(DEFAULT_LANGUAGE))
-    if relabelled or table.get("unit") not in (None, inferred.get("unit", table.get("unit"))):
+    remeasured = any(
+        table[key] != inferred[key] for key in ("unit", "per") if key in table and key in inferred
+    )
+    if relabelled or remeasured:
         return set(PLACEHOLDERS)
     action = table.get("action")
     moves_against = isinstance(action, Mapping) and action.get(_AGAINST.get(inferred.get("better", "")))

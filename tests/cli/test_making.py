@@ -58,6 +58,16 @@ def test_train_says_what_it_did(kyun):
     assert not {"x7", "age"} & set(product.schema.names)
 
 
+def test_train_names_every_outcome_that_it_takes_as_bad(kyun):
+    frame = applications()
+    frame.loc[:9, "status"] = "pending"
+    frame.loc[10:12, "status"] = None
+    frame.to_csv("past.csv", index=False)
+    _, out, err = kyun(TRAIN)
+    assert "bad outcome: pending, denied" in err
+    assert "no outcome: 3." in out
+
+
 def test_train_does_not_overwrite_unless_told(kyun):
     assert [kyun(line)[0] for line in (TRAIN, TRAIN, f"{TRAIN} --overwrite")] == [0, 2, 0]
 

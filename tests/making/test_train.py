@@ -134,6 +134,8 @@ def test_a_leak_is_seen_through_noise_and_through_empty_cells():
     [
         ({"target": "staus"}, "Did you mean 'status'"),
         ({"good": "aproved"}, "Did you mean 'approved'"),
+        ({"target": "age", "good": 30}, "not a column of outcomes"),
+        ({"approval_rate": 70}, "between 0 and 1"),
         ({"drop": ["agee"]}, "Did you mean 'age'"),
         ({"family": "forrest"}, "Did you mean 'forest'"),
         ({"reads": ["Gender"]}, "No column is left"),

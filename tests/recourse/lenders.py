@@ -18,7 +18,7 @@ from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScale
 from sklearn.tree import DecisionTreeClassifier
 
 from bot.making.from_estimator import from_estimator
-from bot.product.decision import decide
+from bot.product.population import reference_approved
 
 NUMBERS = ["income", "loan", "rate", "years", "score", "burden"]
 ESTIMATORS = {
@@ -103,4 +103,4 @@ def linear(weights, intercept, spec, *, high=100.0, frame=None):
 
 
 def denied_rows(product, count):
-    return [row for row in product.reference[: count * 20] if not decide(product, row).approved][:count]
+    return list(product.reference[~reference_approved(product)][:count])

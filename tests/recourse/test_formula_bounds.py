@@ -25,7 +25,8 @@ TEMPLATES = [
 ]  # fmt: skip
 ATOMS = [
     "x", "y", "`z z`", "was(x)", "change(y)", "missing(y)", "missing(`z z`)", "0", "2", "0.5", "(x in [0, 3])",
-    "(grade == 2)", "(grade not in (0, 'top'))", "(was(grade) != 0)", "change(grade)", "(`z z` == 'none')",
+    "(grade == 2)", "(grade not in (0, 'top'))", "(was(grade) != 0)", "change(grade)",
+    "(`z z` == 'none')",
 ]  # fmt: skip
 formulas = st.recursive(
     st.sampled_from(ATOMS),

@@ -4,6 +4,7 @@ import pytest
 import bot
 from bot.errors import KyunError
 from bot.product.features import Action
+from bot.recourse import exact
 from bot.recourse.exact import Budget, cheapest
 from bot.recourse.problem import pose
 from bot.recourse.results import NO_CONSTRAINTS, Constraints
@@ -85,12 +86,13 @@ def test_running_out_with_nothing_is_none_found_and_not_none_exists():
     assert (found.plans, found.complete) == ([], False)
 
 
-def test_two_hundred_features():
-    weights = {f"x{number}": 1 + number / 1000 for number in range(200)}
-    action = {"min": 0, "max": 100, "action": {"step": 1, "up": 10, "scale": 1}}
-    product = linear(
-        weights, -15, {"features": dict.fromkeys(weights, action), "recourse": {"max_changes": 2}}
-    )
-    found = bot.find_plans(product, dict.fromkeys(weights, 0))
+def test_more_sets_than_one_batch_and_more_than_there_is_room_for(monkeypatch):
+    weights = {f"x{number}": 1 + number / 100 for number in range(40)}
+    action = {"min": 0, "max": 100, "action": {"step": 5, "up": 10, "scale": 1}}
+    product, person = linear(weights, -41.25, {"features": dict.fromkeys(weights, action)}), np.zeros(40)
+    found = find_plans(product, person)
+    # Three features at their furthest are needed, with numbers that add up to at least 112.5.
     assert found.complete
-    assert [plan.cost for plan in found.plans] == [13, 13, 13]
+    assert [sorted(plan.changes) for plan in found.plans] == [["x36", "x38", "x39"], ["x37", "x38", "x39"]]
+    monkeypatch.setattr(exact, "_MOST_SLOTS", 5000)
+    assert not find_plans(product, person).complete

@@ -8,6 +8,7 @@ from bot.recourse.way_out import way_out
 from tests.recourse.lenders import linear
 
 UP = {"min": 0, "max": 100, "action": {"step": 1, "up": 10, "scale": 1}}
+WIDE_MARGIN = {"recourse": {"max_changes": 1, "margin": 0.49999}}
 LOCK = Constraints(frozenset("ab"))
 
 
@@ -19,7 +20,7 @@ LOCK = Constraints(frozenset("ab"))
         (25, {}, Constraints(), "changes", ("a", "b"), {"a": 10, "b": 5}),
         (50, {}, Constraints(), "reach", ("a",), {"a": 25}),
         (80, {}, Constraints(), "reach", ("a", "b"), {"a": 30, "b": 20}),
-        (15, {"recourse": {"max_changes": 1, "margin": 0.49999}}, Constraints(frozenset("b")), "reach", ("a",), {"a": 14}),
+        (15, WIDE_MARGIN, Constraints(frozenset("b")), "reach", ("a",), {"a": 14}),
         (15, {"recourse": {"require": {"small": "a + b < 3"}}}, Constraints(), "realism", ("a",), None),
         (15, {"rules": {"adult": {"feature": "c", "min": 18}}}, Constraints(), "rule", ("c",), None),
         (500, {}, LOCK, "score", (), None),

@@ -1,5 +1,7 @@
 """Bounds for a linear model or a network: ranges carried through the layers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bot.arrays import Floats
@@ -75,7 +77,7 @@ class LayerBound(Bound):
             limit = np.minimum(limit, self._limit_by_lines(centre, radius, hidden))
         return self._side * limit
 
-    def _limit_by_lines(self, centre: Floats, radius: Floats, hidden: list[tuple[Floats, ...]]) -> Floats:
+    def _limit_by_lines(self, centre: Floats, radius: Floats, hidden: Sequence[tuple[Floats, ...]]) -> Floats:
         """Over its range, a ReLU lies between two parallel lines. Following them back lets units cancel."""
         weights, bias = self._layers[-1]
         factors, limit = self._side * weights.T, self._side * bias[0]

@@ -14,7 +14,7 @@ _QUIET_SECONDS = 0.5  # A run that is over by then shows no bar, and never pays 
 
 
 def deliver(results: Results, output: Output, *, header: str, rows: Callable[[], int | None] | None) -> int:
-    """Write every result, and give the exit status. `rows` estimates the file's length, for a progress bar."""
+    """Write every result, and give the exit status. `rows` gives a progress bar its length."""
     done = failed = 0
     try:
         with output.stoppable(), closing(results), _progress(rows) as show:

@@ -53,8 +53,8 @@ class Figure(NamedTuple):
 def parse_figure(text: str) -> Figure | None:
     """None where the text is not one finite number."""
     if bare := _BARE.fullmatch(text):
-        number = float(text)
-        return Figure({".": number} if bare[1] else {".": number, ",": number})
+        value = float(text)
+        return Figure({".": value} if bare[1] else {".": value, ",": value})
     text = tidy(text)
     if len(text) > _LONGEST or any(unicodedata.category(letter) == "No" for letter in text):
         return None  # Normalising would turn 5² into 52.
@@ -65,8 +65,8 @@ def parse_figure(text: str) -> Figure | None:
         return None
     currency = found["before"] or found["after"] or ""
     readings = {mark: number for mark in _DIGITS if (number := _reading(found, mark)) is not None}
-    if "." in readings and (found["only"] or re.fullmatch(_RUPEES, currency)):
-        readings = {".": readings["."]} if len(set(readings.values())) > 1 else readings
+    if len(set(readings.values())) > 1 and (found["only"] or re.fullmatch(_RUPEES, currency)):
+        del readings[","]  # Rupees are written with a decimal point.
     suffix = SUFFIXES.get(found["suffix"], "")
     return Figure(readings, suffix, bool(currency or found["scale"])) if readings else None
 

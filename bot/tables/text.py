@@ -9,34 +9,42 @@ from bot.errors import KyunError
 from bot.tables.records import MAX_LINE
 
 _BLOCK = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def pieces(stream: BinaryIO) -> Iterator[str]:
-    """The text, a block at a time. The first block that is not ASCII settles the encoding."""
-    blocks = _blocks(stream)
+    """The text, a block at a time. Valid UTF-8 is never put to a guess, which often takes it for cp1252."""
+    # A block ends with a line, and so never inside a UTF-8 character.
+    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(MAX_LINE), b"")
     for block in blocks:
-        if block.isascii() and b"\0" not in block:
-            yield block.decode()
-            continue
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(block, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-        if match is None:
-            raise KyunError("The file is not text in a known encoding. Save it as CSV UTF-8 or as xlsx.")
-        decoder = codecs.getincrementaldecoder(match.encoding)()
+        is_wide = block.startswith(_WIDE_MARKS) or b"\0" in block[:2]
         try:
-            yield decoder.decode(block).removeprefix("\ufeff")
-            yield from map(decoder.decode, blocks)
-        except UnicodeError:
-            raise KyunError("The file changes its encoding part of the way. Save it as CSV UTF-8.") from None
+            text = None if is_wide else block.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = None
+        if text is None:
+            yield from _in_other_encoding(block, blocks, is_wide=is_wide)
+        else:
+            yield text
 
 
-def _blocks(stream: BinaryIO) -> Iterator[bytes]:
-    """Blocks that end with a line, so that none ends inside a character."""
-    while block := stream.read(_BLOCK) + stream.readline(MAX_LINE):
-        # In UTF-16 a line feed has a second byte.
-        yield block + stream.read(len(block) % 2 if b"\0" in block else 0)
+def _in_other_encoding(first: bytes, rest: Iterator[bytes], *, is_wide: bool) -> Iterator[str]:
+    from charset_normalizer import from_bytes
+
+    sample = first[: len(first) // 4 * 4] if is_wide else first
+    match = from_bytes(sample, cp_isolation=_WIDE if is_wide else ["cp1252"], threshold=10.0).best()
+    unknown = KyunError(
+        "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx."
+    )
+    if match is None:
+        raise unknown
+    decoder = codecs.getincrementaldecoder(match.encoding)()
+    try:
+        yield decoder.decode(first).removeprefix("\ufeff")
+        yield from map(decoder.decode, rest)
+    except UnicodeError:
+        raise unknown from None
 
 
 def lines(text: Iterable[str]) -> Iterator[str]:

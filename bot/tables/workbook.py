@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
 from typing import BinaryIO
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
@@ -36,17 +35,22 @@ def read_workbook(stream: BinaryIO, relevance: Callable[[Sequence[Cell]], int]) 
             _check_extent(xml)
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
-        rows = {name: book.get_sheet_by_name(name).to_python(False, preserve_errors=True) for name in sheets}
+        rows = {name: _values(book, name) for name in sheets}
     except (BadZipFile, ZlibError, KeyError, ElementTree.ParseError, CalamineError) as error:
         raise KyunError(
             f"The file is not a readable xlsx workbook ({error}). Save it as xlsx or CSV."
         ) from None
 
     def best_row(name: str) -> int:
-        return max((relevance(list(map(_cell, row))) for row in islice(rows[name], _TOP_ROWS)), default=-1)
+        return max((relevance(list(map(_cell, row))) for row in rows[name][:_TOP_ROWS]), default=-1)
 
     name = max(rows, key=best_row, default=None)
     return Sheet(iter(()) if name is None else _records(rows[name], sheets[name], formats))
+
+
+def _values(book: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    return sheet.to_python(skip_empty_area=False, preserve_errors=True)
 
 
 def _visible_sheets(archive: ZipFile) -> dict[str, str]:

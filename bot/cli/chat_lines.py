@@ -50,15 +50,15 @@ def _as_json(conversation: Conversation, turn: Turn) -> str:
 
 def _messages(*, prompt: str) -> Iterator[str]:
     """Each line. Of one that is too long, only enough is held to tell that it is."""
-    cast(TextIOWrapper, sys.stdin).reconfigure(errors="replace")
+    cast(TextIOWrapper, sys.stdin).reconfigure(errors="replace", newline="\n")
     while True:
         _write(prompt)
         line = rest = sys.stdin.readline(MESSAGE_LIMIT + 2)
         if not line:
             return
-        while rest and not rest.endswith("\n"):
-            rest = sys.stdin.readline(MESSAGE_LIMIT) if len(line) > MESSAGE_LIMIT else ""
-        yield line.removesuffix("\n").removeprefix("\ufeff")
+        while len(line) > MESSAGE_LIMIT and rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(MESSAGE_LIMIT)
+        yield line.rstrip("\r\n").removeprefix("\ufeff")
 
 
 def _is_unicode() -> bool:

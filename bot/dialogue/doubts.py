@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import is_allowed
+from bot.dialogue.state import Awaited
 from bot.understand.meaning import Doubt, Intent, Meaning
 
 
@@ -21,11 +22,15 @@ def ask_back(exchange: Exchange) -> Exchange:
         bounds = {name: bound for name, bound in meaning.bounds.items() if name == doubt.field}
         on_yes = Meaning((intent,), values={doubt.field: doubt.guess}, bounds=bounds, doubts=tuple(rest))
         asked = exchange.show("guess", field=doubt.field, heard=doubt.heard, guess=doubt.guess)
-        return asked.awaiting(on_yes=on_yes, field=doubt.field, meant_as=replace(on_yes, doubts=()))
+        return asked.awaiting(
+            on_yes=on_yes, field=doubt.field, meant_as=replace(on_yes, doubts=()), doubted=doubt.heard
+        )
     is_blank = doubt.kind == "out_of_range" and doubt.heard is None and doubt.field in meaning.values
     told = exchange.show(
         "doubt", kind="blank" if is_blank else doubt.kind, field=doubt.field, heard=doubt.heard
     )
+    if exchange.state.misses and intent == "provide":
+        told = told.say("chat.miss.skip")
     return ask_for(told, doubt.field, Meaning((intent,), bounds=meaning.bounds))
 
 
@@ -35,6 +40,19 @@ def ask_for(exchange: Exchange, field: str, meant_as: Meaning) -> Exchange:
         return exchange.show("ask", field=field).awaiting(field=field)
     asked = exchange.say("chat.ask.limit" if "limit" in meant_as.intents else "chat.ask.what_if", label=field)
     return asked.awaiting(field=field, meant_as=meant_as)
+
+
+def insisted(exchange: Exchange, awaited: Awaited) -> Exchange:
+    """Someone who repeats a figure after "do you mean...?" means that figure, however unusual it is."""
+    meaning = exchange.meaning
+    for doubt in meaning.doubts:
+        is_repeat = doubt.heard is not None and (doubt.field, doubt.heard) == (awaited.field, awaited.doubted)
+        if doubt.field and is_repeat:
+            others = tuple(other for other in meaning.doubts if other is not doubt)
+            return exchange.taken_as(
+                replace(meaning, values={**meaning.values, doubt.field: doubt.heard}, doubts=others)
+            )
+    return exchange
 
 
 def doubting(exchange: Exchange, doubts: tuple[Doubt, ...]) -> Exchange:

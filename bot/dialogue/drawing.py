@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from bot.dialogue.reply import Reply
-from bot.explanation.factors import typical
+from bot.explanation.factors import FEWEST_TO_COMPARE
 from bot.explanation.facts import Explanation
 from bot.narrate import reasons, story
 from bot.narrate.blocks import Blocks, Paragraph
 from bot.narrate.narrator import Narrator
 from bot.product.features import Applicant, Value
+from bot.product.schema import is_quantity
 from bot.product.spec import Rule
 from bot.recourse.results import Limit
 
@@ -55,9 +58,18 @@ class Words:
 
     def example(self, name: str) -> str:
         """A round figure near the usual one."""
-        usual = typical(self._narrator.product)[name]
-        number = usual if isinstance(usual, int | float) else self._narrator.feature(name).low
-        return self._narrator.value(name, float(f"{number:.2g}"))
+        product, feature = self._narrator.product, self._narrator.feature(name)
+        column = product.reference[:, product.schema.index(name)]
+        numbers = column[is_quantity(feature, column) & (column != 0)]
+        usual = np.median(numbers) if len(numbers) >= FEWEST_TO_COMPARE else feature.low
+        return self._narrator.value(name, round(float(f"{usual:.2g}"), 0 if feature.whole else 6))
+
+    def lists_choices(self, name: str) -> bool:
+        """Whether the question for a category already names most of its choices."""
+        question, levels = self._narrator.question(name).casefold(), self._narrator.feature(name).categories
+        return 2 * sum(
+            self._narrator.value(name, level.value).casefold() in question for level in levels
+        ) > len(levels)
 
     def statement(self, name: str, value: Value, against: Value = None) -> str:
         return reasons.statement(self._narrator, name, value, against=against)

@@ -1,5 +1,7 @@
 """The engine as one conversation uses it, with its latest results remembered."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -7,9 +9,10 @@ from bot.dialogue.outlook import Outlook, outlook
 from bot.dialogue.state import Case
 from bot.dialogue.trial import Trial, trial
 from bot.explanation.build import explain
-from bot.explanation.facts import Explanation
+from bot.explanation.facts import Explanation, Factor
 from bot.product.features import Applicant
 from bot.product.product import Product
+from bot.product.schema import Schema
 from bot.recourse.results import Constraints
 
 _REMEMBERED = 16
@@ -37,7 +40,8 @@ class Explainer:
             return None
         if case.unknown and not self.outlook(case.details).blank_will_do:
             return None
-        return self.explain(dict.fromkeys(case.unknown) | dict(case.details), case.constraints)
+        found = self.explain(dict.fromkeys(case.unknown) | dict(case.details), case.constraints)
+        return _without(found, case.unknown, self.product.schema) if case.unknown else found
 
     def trial(self, case: Case) -> Trial:
         return trial(self.product, case.details, case.what_if)
@@ -52,5 +56,15 @@ class Explainer:
         return explain(self.product, row, constraints=Constraints(locked, dict(limits)), id=self._id)
 
 
-def _frozen(mapping: Any) -> Pairs:
+def _without(explanation: Explanation, unknown: frozenset[str], schema: Schema) -> Explanation:
+    """How the model treats a blank is no reason to give someone who merely does not know the answer."""
+
+    def known(factors: tuple[Factor, ...]) -> tuple[Factor, ...]:
+        return tuple(factor for factor in factors if unknown.isdisjoint(schema.sources(factor.feature)))
+
+    reasons, helped, hurt = map(known, (explanation.reasons, explanation.helped, explanation.hurt))
+    return replace(explanation, reasons=reasons, helped=helped, hurt=hurt)
+
+
+def _frozen(mapping: Mapping[str, Any]) -> Pairs:
     return tuple(sorted(mapping.items()))

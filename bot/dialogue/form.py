@@ -52,21 +52,6 @@ def worked_out(exchange: Exchange, name: str) -> Exchange:
     return exchange.show("derived", field=name, sources=exchange.sources(name))
 
 
-def dont_know(exchange: Exchange) -> Exchange:
-    """Leave the answer open, and say how to find it. Nothing is ever put in its place unasked."""
-    meaning, case, asking = exchange.meaning, exchange.case, exchange.asking
-    names = [name for name in meaning.fields if name not in named(meaning)] or ([asking] if asking else [])
-    names = [name for name in names if not exchange.schema[name].is_derived and name not in named(meaning)]
-    if not names:
-        return exchange.say("chat.unknown.nothing_asked")
-    for name in names:
-        exchange = exchange.show(
-            "find_out", field=name, refuses="refuses" in meaning.cues, in_form=exchange.stage != "decided"
-        )
-    details = {name: value for name, value in case.details.items() if name not in names}
-    return exchange.amending(details=details, unknown=case.unknown.union(names))
-
-
 def prompt(exchange: Exchange, before: Case) -> Exchange:
     """End with the form's next question or the read-back, unless something else has just been asked."""
     if exchange.state.awaited and not exchange.state.awaited.is_aside:

@@ -30,9 +30,7 @@ def undo(exchange: Exchange) -> Exchange:
     if case.what_if == undone.what_if:
         return exchange
     return (
-        exchange.show("in_force", what_if=case.what_if)
-        if case.what_if
-        else exchange.say("chat.what_if.dropped")
+        exchange.show("in_force", what_if=case.what_if) if case.what_if else exchange.say("chat.what_if.none")
     )
 
 

@@ -33,13 +33,24 @@ def heard(reader: Reader, text: str, state: State, schema: Schema) -> Meaning:
     meaning = reader.read(text, asking=asking)
     if awaited.meant_as and awaited.field in _given(meaning):
         return _recast(meaning, awaited.meant_as)
-    follows = awaited.bare_figure or _just_tried(state)
-    if follows and not asking and any(doubt.kind == "which_field" for doubt in meaning.doubts):
-        # "And 4 lakh?" goes on from what was said before it.
-        again = reader.read(text, asking=follows)
-        if follows in _given(again):
-            return again if awaited.bare_figure else _recast(again, Meaning(("what_if",)))
+    if asking or not any(doubt.kind == "which_field" for doubt in meaning.doubts):
+        return meaning
+    if awaited.bare_figure:
+        return _placed(reader, text, [awaited.bare_figure]) or meaning
+    if tried := _just_tried(state):
+        # "And 4 lakh?" goes on from the what-if before it.
+        homes = [tried, *(each.name for each in schema.inputs if each.role == "tenure")]
+        return _recast(_placed(reader, text, homes) or meaning, Meaning(("what_if",)))
     return meaning
+
+
+def _placed(reader: Reader, text: str, homes: list[str]) -> Meaning | None:
+    """A figure with no home, read as the first of these fields that it could be."""
+    for home in homes:
+        meaning = reader.read(text, asking=home)
+        if home in named(meaning) or any(doubt.guess is not None for doubt in meaning.doubts):
+            return meaning
+    return None
 
 
 def _given(meaning: Meaning) -> set[str]:

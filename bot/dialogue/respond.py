@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.dialogue import conditions, form, history, language, what_if, yes_no
+from bot.dialogue import conditions, form, history, language, unknowns, what_if, yes_no
 from bot.dialogue.answers import amounts, care, influence, meanings, model, options, outcome, support
-from bot.dialogue.doubts import ask_back
+from bot.dialogue.doubts import ask_back, insisted
 from bot.dialogue.exchange import Exchange, Handler
 from bot.dialogue.reply import Reply
 from bot.dialogue.state import Awaited, Case
@@ -18,7 +18,7 @@ CHANGES: Mapping[Intent | Cue, Handler] = {
     "undo": history.undo,
     "drop_what_if": what_if.drop,
     "keep_what_if": what_if.keep,
-    "dont_know": form.dont_know,
+    "dont_know": unknowns.dont_know,
     "provide": form.provide,
     "unlock": conditions.unlock,
     "lock": conditions.lock,
@@ -57,8 +57,8 @@ _REPLACES: Mapping[Intent | Cue, frozenset[str]] = {
     "drop_what_if": frozenset({"what_if", "undo", "restart", "summary", "provide"}),
     "keep_what_if": frozenset({"what_if", "provide", "save"}),
     "letter": frozenset({"save"}),
-    "save": frozenset({"summary", "why_ask"}),
-    "cost": frozenset({"how_much", "define"}),
+    "save": frozenset({"summary", "why_ask", "help"}),
+    "cost": frozenset({"how", "how_much", "define"}),
 }
 
 
@@ -77,7 +77,9 @@ def welcome_back(exchange: Exchange, *, product_changed: bool) -> Exchange:
 
 def respond(exchange: Exchange) -> Exchange:
     before, awaited = exchange.case, exchange.state.awaited or Awaited()
-    exchange = _about_what_was_asked(exchange, awaited).noting(awaited=None, finished=False)
+    exchange = _about_what_was_asked(insisted(exchange, awaited), awaited).noting(
+        awaited=None, finished=False
+    )
     exchange = yes_no.resolve(care.protect(language.follow_script(exchange)), awaited)
     requests = _requests(exchange.meaning)
     exchange = _meet(outcome.set_depth(exchange), CHANGES, requests)
@@ -88,7 +90,8 @@ def respond(exchange: Exchange) -> Exchange:
     if not exchange.replies and exchange.case == before:
         exchange = care.missed(exchange)
     else:
-        exchange = exchange.noting(misses=0)
+        is_stuck = exchange.meaning.unclear and exchange.case == before
+        exchange = exchange.noting(misses=exchange.state.misses + 1 if is_stuck else 0)
     return _close(history.remember(exchange, before), before)
 
 
@@ -130,7 +133,7 @@ def _tell_what_changed(exchange: Exchange, before: Case) -> tuple[Exchange, set[
     if (case.details, case.unknown, case.confirmed) != (before.details, before.unknown, before.confirmed):
         return outcome.announce(exchange), {"decision", "why", "simpler", *plain_how}
     if case.constraints != before.constraints:
-        exchange = exchange.noting(listed=None)
+        exchange = exchange.noting(listed=None, exploring=False)
         if "what_if" not in meaning.intents and plain_how:
             return options.replan(exchange), plain_how
     return exchange, set()

@@ -43,6 +43,7 @@ class Awaited:
     on_yes: Meaning | None = None  # What a "yes" stands for.
     field: str | None = None  # The field that was asked for.
     meant_as: Meaning | None = None  # What its value is for, where that is a what-if or a limit.
+    doubted: Value = None  # The figure that was asked back about. Given again, it stands.
     bare_figure: str | None = None  # A field that was not asked for, but that a figure alone would belong to.
     on_field: Meaning | None = None  # The bot asked "which detail?", about this message.
     is_aside: bool = False  # An offer in passing, after which the form goes on.
@@ -55,6 +56,7 @@ class State:
     earlier: tuple[Case, ...] = ()  # For undo, the latest last.
     awaited: Awaited | None = None
     depth: Depth = "full"
+    exploring: bool = False  # The talk is about the what-if, and has not gone back to the real details.
     listed: Explanation | None = None  # The one whose options were shown last, for "option 2".
     last_question: Meaning | None = None  # For follow-ups and "say that more simply".
     last_replies: tuple[Reply, ...] = ()

@@ -4,7 +4,8 @@ from bot.dialogue.doubts import ask_for, doubting
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import figures, incomputable, named, with_derived
 from bot.dialogue.form import facts_in, store, worked_out
-from bot.dialogue.subject import chosen_option, depends, is_close, no_decision
+from bot.dialogue.subject import chosen_option, is_close, no_decision
+from bot.dialogue.unknowns import depends
 from bot.product.decision import decide
 from bot.product.features import Applicant
 from bot.understand.meaning import Doubt, Meaning
@@ -79,7 +80,7 @@ def _suppose(exchange: Exchange, changes: Applicant) -> Exchange:
     if not changes:
         return exchange.amending(what_if={}).say("chat.what_if.same")
     is_first = not exchange.case.what_if
-    shown = result(exchange.amending(what_if=changes))
+    shown = result(exchange.amending(what_if=changes).noting(exploring=True))
     return shown.say("chat.what_if.first" if is_first else "chat.what_if.unchanged")
 
 

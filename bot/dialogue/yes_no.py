@@ -24,7 +24,9 @@ def _yes(exchange: Exchange, awaited: Awaited) -> Exchange:
         others = (intent for intent in meaning.intents if intent != "yes" and intent not in agreed.intents)
         return exchange.taken_as(replace(agreed, intents=(*agreed.intents, *others)))
     if awaited.field:
-        return ask_for(exchange, awaited.field, awaited.meant_as or Meaning(("provide",)))
+        return ask_for(
+            exchange.say("chat.yes.form"), awaited.field, awaited.meant_as or Meaning(("provide",))
+        )
     if exchange.stage == "confirm":
         return exchange.amending(confirmed=True)
     if meaning.intents != ("yes",):
@@ -35,11 +37,12 @@ def _yes(exchange: Exchange, awaited: Awaited) -> Exchange:
 
 
 def _no(exchange: Exchange, awaited: Awaited) -> Exchange:
-    if awaited.field:
-        return ask_for(
+    if awaited.field and awaited.on_yes:
+        asked = ask_for(
             exchange.say("chat.no.guess"), awaited.field, awaited.meant_as or Meaning(("provide",))
         )
-    if awaited.on_yes or awaited.on_field:
+        return asked.noting(awaited=replace(awaited, on_yes=None))
+    if awaited.on_yes or awaited.on_field or awaited.field:
         return exchange.say("chat.no.offer")
     if exchange.stage == "confirm":
         return exchange.say("chat.fix.which").awaiting(on_field=Meaning(("provide",)))

@@ -1,7 +1,8 @@
 """How far one field must move, or may."""
 
 from bot.dialogue.exchange import Exchange
-from bot.dialogue.subject import about, depends
+from bot.dialogue.subject import about
+from bot.dialogue.unknowns import depends, left_blank
 from bot.explanation.factors import changeable
 from bot.explanation.facts import Explanation
 from bot.recourse.reach import reach
@@ -9,21 +10,21 @@ from bot.understand.meaning import Meaning
 
 
 def how_much(exchange: Exchange) -> Exchange:
-    case, fields = exchange.case, exchange.meaning.fields
-    if exchange.stage == "decided" and fields and case.unknown.issuperset(fields) and not case.what_if:
-        return depends(exchange, case.details)
-    return _how_much(exchange)
-
-
-@about("tried")
-def _how_much(exchange: Exchange, explanation: Explanation) -> Exchange:
-    amount = exchange.schema.with_role("loan_amount")
+    case, amount = exchange.case, exchange.schema.with_role("loan_amount")
     names = exchange.meaning.fields or ((amount.name,) if amount else ())
     if not names:
         return exchange.say("chat.how_much.which").awaiting(on_field=Meaning(("how_much",)))
-    for name in names:
-        exchange = needed(exchange, explanation, name)
-    return exchange
+    if exchange.stage == "decided" and case.unknown.issuperset(names) and not case.what_if:
+        return depends(exchange, case.details)
+
+    def answer(exchange: Exchange, explanation: Explanation) -> Exchange:
+        for name in names:
+            exchange = needed(exchange, explanation, name)
+        blank = left_blank(exchange, explanation)
+        return exchange.say("chat.outlook.unsure_figure", label=blank) if blank else exchange
+
+    # What could be borrowed is worth knowing under any what-if. What is needed is asked of a denial.
+    return about("tried" if amount and amount.name in names else "denial")(answer)(exchange)
 
 
 def needed(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:

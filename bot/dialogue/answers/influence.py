@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from bot.attribution.overall import strongest_interaction
-from bot.dialogue.answers.outcome import why
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.outlook import variations
 from bot.dialogue.subject import about
@@ -68,7 +67,7 @@ def effect(exchange: Exchange) -> Exchange:
         for name in names:
             exchange = exchange.show("use", field=name, use=use_of(exchange.product, name))
         return exchange.say("chat.effect.later")
-    return _effect(exchange) if names else why(exchange)
+    return _effect(exchange) if names else compare(exchange)
 
 
 @about("tried")

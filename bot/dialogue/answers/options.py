@@ -8,6 +8,7 @@ from bot.dialogue.answers.amounts import needed
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import partial_row
 from bot.dialogue.subject import about, chosen_option
+from bot.dialogue.unknowns import unsure_options
 from bot.explanation.build import option
 from bot.explanation.facts import Explanation
 from bot.recourse.advice import advise, quickest
@@ -36,7 +37,10 @@ def one_option(exchange: Exchange) -> Exchange:
 def replan(exchange: Exchange, explanation: Explanation) -> Exchange:
     if explanation.decision.approved:
         return exchange.say("chat.how.approved")
-    return exchange.noting(listed=explanation).show("story.options", explanation=explanation)
+    if explanation.options and not (exchange.real and exchange.real.values == explanation.values):
+        exchange = exchange.say("chat.how.on_top")
+    listed = exchange.noting(listed=explanation).show("story.options", explanation=explanation)
+    return unsure_options(listed, explanation)
 
 
 @about("denial")
@@ -44,6 +48,8 @@ def _ways(exchange: Exchange, explanation: Explanation) -> Exchange:
     meaning = exchange.meaning
     if meaning.fields and meaning.intents == ("how",):
         return _improving(exchange, explanation, meaning.fields[0])
+    if explanation.decision.approved and "what_if" in meaning.intents:
+        return exchange
     if explanation.decision.approved:
         return exchange.say("chat.how.approved").show("story.room", explanation=explanation)
     if not explanation.options or meaning.cues.isdisjoint({"quickest", "smallest", "more_options"}):

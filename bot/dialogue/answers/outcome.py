@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from bot.dialogue import what_if
+from bot.dialogue.answers.meanings import TERM_FOR_ROLE
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.state import Depth
-from bot.dialogue.subject import about, closeness, depends, no_decision
+from bot.dialogue.subject import about, closeness, no_decision
+from bot.dialogue.unknowns import depends, unsure_options
 from bot.explanation.facts import Explanation
 
 DEPTHS: tuple[Depth, ...] = ("short", "full", "technical")
@@ -15,12 +17,12 @@ _RETOLD = frozenset({"decision", "why", "how", "letter", "trust", "compare", "ab
 
 def announce(exchange: Exchange) -> Exchange:
     """The decision, why, and what to change: for details that have just been confirmed or corrected."""
-    exchange, real = exchange.noting(covered=frozenset(), listed=None), exchange.real
+    exchange, real = exchange.noting(covered=frozenset(), listed=None, exploring=False), exchange.real
     if real is None:
         return no_decision(exchange)
     if exchange.case.unknown:
         exchange = depends(exchange, exchange.case.details)
-    told = exchange.show("story", explanation=real, depth=exchange.state.depth)
+    told = unsure_options(exchange.show("story", explanation=real, depth=exchange.state.depth), real)
     return told.show("in_force", what_if=exchange.case.what_if) if exchange.case.what_if else told
 
 
@@ -35,7 +37,7 @@ def decision(exchange: Exchange) -> Exchange:
 
 @about("denial")
 def why(exchange: Exchange, explanation: Explanation) -> Exchange:
-    if explanation.decision.approved:
+    if explanation.decision.approved and "what_if" not in exchange.meaning.intents:
         exchange = exchange.show("story.decision", explanation=explanation)
     exchange = exchange.show("story.reasons", explanation=explanation)
     if exchange.state.depth != "short":
@@ -62,7 +64,8 @@ def simpler(exchange: Exchange) -> Exchange:
         again = replace(exchange, replies=(*exchange.replies, *state.last_replies))
         return again.say("chat.simpler.any_word")
     if exchange.asking:
-        return exchange.show("example", field=exchange.asking)
+        entry = TERM_FOR_ROLE.get(exchange.schema[exchange.asking].role)
+        return (exchange.say(f"glossary.{entry}") if entry else exchange).show("example", field=exchange.asking)
     if exchange.stage == "confirm":
         return exchange.say("chat.simpler.confirm")
     return _retell(exchange)

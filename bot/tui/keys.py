@@ -30,7 +30,18 @@ class KeyBar(Static):
 
     DEFAULT_CSS = "KeyBar { dock: bottom; height: auto; max-height: 2; background: $panel; padding: 0 1; }"
 
+    _narrator: "Narrator | None" = None
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, self._keys_changed)
+
+    def _keys_changed(self, screen: Screen[Any]) -> None:
+        # With nothing in focus, as when the window is not, the last keys stay up.
+        if self._narrator and screen.focused:
+            self.show(self._narrator)
+
     def show(self, narrator: "Narrator") -> None:
+        self._narrator = narrator
         # No-break spaces keep a key with its meaning when a narrow screen wraps the bar.
         keys = (
             Content.assemble((key_name(binding), "bold $accent"), f" {meaning}".replace(" ", "\xa0")).stylize(

@@ -22,5 +22,10 @@ THEME = Theme(
     background="#12161f",
     surface="#1a2030",
     panel="#263048",
-    variables={"border": ACCENT, "border-blurred": FRAME, "text-muted": MUTED},
+    variables={
+        "border": ACCENT,
+        "border-blurred": FRAME,
+        "text-muted": MUTED,
+        "scrollbar-background": "#12161f",
+    },
 )

@@ -27,8 +27,8 @@ def test_a_figure_has_one_value(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "NaN", "inf", "1e999", "1,2,3", "12,34,56", "1 2", "5²", "½", "1_000", "10-20", "--5", "0x10",
-             "01.02.2024", "about 5", "1,23.4", "9" * 400],
+    "text", ["", "NaN", "inf", "1e999", "1,2,3", "12,34,56", "1 2", "5²", "½", "1_000", "10-20", "--5",
+             "0x10", "01.02.2024", "about 5", "1,23.4", "9" * 400],
 )  # fmt: skip
 def test_what_is_not_one_number_is_refused(text):
     assert parse_figure(text) is None

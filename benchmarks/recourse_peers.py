@@ -115,6 +115,7 @@ class Treecf:
         scaler, permitted = numbers[-1], _permitted(workload, applicant)
         frame = pd.DataFrame([applicant]).astype(dict.fromkeys(names, float))
         self._row = preprocessing.transform(frame.fillna(np.nan))[0]
+        threshold = workload.product.spec.threshold
         constraints, steps, scales = [], {}, np.ones(len(self._row))
         for column in range(len(self._row)):
             if column >= len(names) or names[column] not in permitted:
@@ -128,7 +129,7 @@ class Treecf:
         self._explainer = treecf.Explainer(
             estimator, normalizers=scales, constraints=constraints, value_policy=steps
         )
-        self._target = treecf.Target.probability(range=(workload.product.spec.threshold, 1.0))
+        self._target = treecf.Target.raw(op=">=", value=workload.product.model.output_at(threshold))
         self._most_changes = workload.product.spec.recourse.max_changes
 
     def one(self) -> Any:

@@ -3,22 +3,18 @@
 from dataclasses import replace
 
 from bot.arrays import Row
-from bot.product.decision import decide
 from bot.product.product import Product
 from bot.recourse.exact import Budget, cheapest
 from bot.recourse.open_ends import with_open_ends
-from bot.recourse.problem import pose
 from bot.recourse.results import NO_CONSTRAINTS, Constraints, Recourse
-from bot.recourse.search import check_count, solve
+from bot.recourse.search import pose_if_denied, solve
 
 
 def advise(
     product: Product, row: Row, constraints: Constraints = NO_CONSTRAINTS, *, count: int = 3
 ) -> Recourse:
     """The cheapest plans. If none works today and a dearer one does, that takes the last place."""
-    check_count(count)
-    problem = pose(product, row, constraints)
-    if decide(product, row).approved:
+    if not (problem := pose_if_denied(product, row, constraints, count)):
         return Recourse([], True)
     found = solve(problem, count, Budget())
     plans = found.plans
@@ -34,9 +30,7 @@ def quickest(
     product: Product, row: Row, constraints: Constraints = NO_CONSTRAINTS, *, count: int = 3
 ) -> Recourse:
     """The plans that take the least time, and the cheapest among equals."""
-    check_count(count)
-    problem = pose(product, row, constraints)
-    if decide(product, row).approved:
+    if not (problem := pose_if_denied(product, row, constraints, count)):
         return Recourse([], True)
     found = solve(problem, count, Budget(), by_time=True)
     return Recourse(with_open_ends(problem, found.plans), found.complete)

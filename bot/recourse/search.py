@@ -27,9 +27,7 @@ def find_plans(
     if method not in METHODS:
         hint = did_you_mean(str(method), METHODS)
         raise KyunError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.{hint}")
-    check_count(count)
-    problem = pose(product, row, constraints)
-    if decide(product, row).approved:
+    if not (problem := pose_if_denied(product, row, constraints, count)):
         return Recourse([], True, method)
     if method == "exact":
         return solve(problem, count, Budget())
@@ -38,9 +36,12 @@ def find_plans(
     return solve_by(method, problem, count)
 
 
-def check_count(count: object) -> None:
+def pose_if_denied(product: Product, row: Row, constraints: Constraints, count: object) -> Problem | None:
+    """Bad arguments are refused even for someone who is approved."""
     if isinstance(count, bool) or not isinstance(count, Integral) or count < 1:
         raise KyunError(f"count is {count!r}. It is the number of plans wanted: a whole number, 1 or more.")
+    problem = pose(product, row, constraints)
+    return None if decide(product, row).approved else problem
 
 
 def solve(problem: Problem, count: int, budget: Budget, *, by_time: bool = False) -> Recourse:

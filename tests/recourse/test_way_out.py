@@ -46,3 +46,8 @@ def test_someone_too_young_is_told_how_long_to_wait(demo, approved):
     found = way_out(demo, demo.schema.encode(person))
     assert (found.obstacle, found.rules, found.plan.months) == ("reach", ("age_limits",), 24)
     assert bot.decide(demo, person | found.plan.changes).approved
+
+
+def test_a_rule_that_a_missing_value_keeps_broken_is_named(demo, approved):
+    found = way_out(demo, demo.schema.encode(approved | {"co_applicant_income": None}))
+    assert (found.obstacle, found.rules, found.proved) == ("rule", ("foir_limit",), True)

@@ -24,9 +24,9 @@ TEMPLATES = [
     "({} < {} <= {})",
 ]  # fmt: skip
 ATOMS = [
-    "x", "y", "`z z`", "was(x)", "change(y)", "missing(y)", "missing(`z z`)", "0", "2", "0.5", "(x in [0, 3])",
+    "x", "y", "`z z`", "was(x)", "change(y)", "missing(y)", "missing(`z z`)", "0", "2", "0.5",
     "(grade == 2)", "(grade not in (0, 'top'))", "(was(grade) != 0)", "change(grade)",
-    "(`z z` == 'none')",
+    "(`z z` == 'none')", "(x in [0, 3])",
 ]  # fmt: skip
 formulas = st.recursive(
     st.sampled_from(ATOMS),

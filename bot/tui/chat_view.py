@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.widgets import Input, Static
 
 from bot.errors import KyunError
+from bot.tui.line_input import LineInput
 from bot.tui.suggestions import Suggestions
 from bot.tui.transcript import Transcript
 
@@ -71,8 +72,7 @@ class ChatView(Vertical):
         self._details = Static()
         self._panel = VerticalScroll(self._details, id="panel", can_focus=False)
         self._suggestions = Suggestions()
-        self._input = Input()
-        self._input.cursor_blink = False
+        self._input = LineInput()
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._transcript, self._panel)
@@ -101,7 +101,6 @@ class ChatView(Vertical):
 
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
         submitted.stop()
-        self._input.clear()
         if text := submitted.value.strip():
             self.send(text)
 

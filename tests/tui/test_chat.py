@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from textual import events
 
 from bot.dialogue.conversation import Conversation
 from bot.errors import KyunError
@@ -100,6 +101,26 @@ async def test_typing_goes_on_while_the_engine_works(demo):
         free.set()
         await settle(pilot)
         assert conversation.applicant == {"age": 31, "employment": "salaried"}
+
+
+async def test_keys_that_arrive_in_a_burst_keep_their_order(demo):
+    conversation = Conversation(demo)
+    async with ChatApp(lambda: conversation).run_test() as pilot:
+        await settle(pilot)
+        for key in [*"39", "backspace", "1", "enter", *"salaried", "enter"]:
+            pilot.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await settle(pilot)
+        assert [turn.message for turn in conversation.turns[1:]] == ["31", "salaried"]
+
+
+async def test_every_line_of_a_paste_is_kept(demo):
+    conversation = Conversation(demo)
+    async with ChatApp(lambda: conversation).run_test() as pilot:
+        await settle(pilot)
+        pilot.app.post_message(events.Paste("age 31,\nincome 38000"))
+        await settle(pilot)
+        await press(pilot, "enter")
+        assert conversation.applicant == {"age": 31, "monthly_income": 38_000}
 
 
 async def test_a_long_chat_scrolls_back_to_its_greeting(demo):

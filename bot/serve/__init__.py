@@ -1,0 +1,1 @@
+"""The applicant's chat in a browser, through textual-serve."""

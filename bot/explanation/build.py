@@ -12,6 +12,7 @@ from bot.product.features import Value
 from bot.product.product import Product
 from bot.product.values import decode_value
 from bot.recourse.advice import advise
+from bot.recourse.measures import measure
 from bot.recourse.reach import most_today, reach
 from bot.recourse.results import NO_CONSTRAINTS, Constraints, Method, Plan, Reach
 from bot.recourse.search import find_plans
@@ -39,7 +40,9 @@ def explain(
         recourse = advise(product, row, constraints, count=count)
     else:
         recourse = find_plans(product, row, count=count, method=method, constraints=constraints)
-    stuck = None if decision.approved or recourse.plans else way_out(product, row, constraints)
+    # Another method's miss says nothing about what blocks the way.
+    is_stuck = method == "exact" and not (decision.approved or recourse.plans)
+    stuck = way_out(product, row, constraints) if is_stuck else None
     return Explanation(
         values=values,
         constraints=constraints,
@@ -53,7 +56,7 @@ def explain(
         hurt=hurt,
         repayment=repayment(product, values),
         options=tuple(option(product, row, plan) for plan in recourse.plans),
-        measures=None,
+        measures=measure(product, row, recourse.plans),
         way_out=stuck,
         way_out_option=option(product, row, stuck.plan) if stuck and stuck.plan else None,
         offer=most_today(product, row, constraints),

@@ -1,6 +1,7 @@
 """`kyun understand`: the chat's own understanding, a JSON line in and a JSON line out."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ def command(context: click.Context, product_folder: Path | None) -> None:
     from bot.understand.reader import Reader
 
     reader, failed = Reader(load(product_folder)), False
-    for row, line in enumerate(click.get_binary_stream("stdin"), 1):
+    for row, line in enumerate(sys.stdin.buffer, 1):
         if line.strip():
             try:
                 answer = _answer(reader, line)

@@ -73,7 +73,7 @@ def _supposed_sign(line: Line, link: Link, feature: Feature, before: list[int], 
     if feature.role == "time_in_job" and line.within(start - 5, end + 4, "wait"):
         return 1
     if (
-        line.within(start - 5, end + 6, "clears")
+        line.within(start - 5, end + 6, "clears", "ended")
         and feature.better == "lower"
         and not line.followed(end, "becomes")
     ):

@@ -22,19 +22,30 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
 
     withdrawn = {first for first, second in pairwise(links) if _is_replaced(first, second, line)}
     kept = [link for link in links if link not in withdrawn and not _is_denied(link, line)]
+    role, adds_up = feature.role, feature.role in _ADDS_UP
+    start, end = links[0].quantity.start, links[-1].quantity.end
+
+    def contrasts(link: Link) -> bool:
+        return link is not links[0] and line.preceded(link.quantity.start, "contrast", reach=3)
+
     preferences: list[Callable[[Link], bool]] = [
-        lambda link: usual.holds(in_unit(link.quantity, feature, link.period)) or feature.role == "card_use",
+        lambda link: usual.holds(in_unit(link.quantity, feature, link.period)) or contrasts(link),
         lambda link: not near(link, "mistaken") or near(link, "now"),
+        lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative"),
         lambda link: near(link, "net"),
         lambda link: not near(link, "gross"),
-        lambda link: near(link, "total") and feature.role != "card_use",
-        lambda link: near(link, "now") and feature.role != "card_use",
-        lambda link: not near(link, "earlier") or feature.role in (*_ADDS_UP[2:4], "card_use"),
+        lambda link: not near(link, "ended"),
+        lambda link: near(link, "this_job" if role == "time_in_job" else "total"),
+        lambda link: link.quantity.value != feature.maximum or not near(link, "limit"),  # "634 out of 900"
+        lambda link: near(link, "now"),
+        lambda link: not near(link, "earlier") or feature.unit == "count",
         lambda link: link.period == "per_month" or not any(other.period == "per_year" for other in links),
-        lambda link: (
-            link.score > max(other.score for other in kept) - 1.2 or feature.role in (*_ADDS_UP, "card_use")
-        ),
+        lambda link: contrasts(link) and not adds_up,
     ]
+    if not adds_up and not line.within(start, end + 2, "plus", "or", "sometimes"):
+        preferences.append(lambda link: link.score > max(other.score for other in kept) - 1.2)
+    if role == "card_use" and any(link.quantity.value >= 500 for link in links):
+        return kept  # A balance and a limit are not rivals.
     for prefers in preferences:
         kept = [link for link in kept if prefers(link)] or kept
     return kept
@@ -82,8 +93,8 @@ def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None
         total = values[0]
     else:
         return None
-    flags = {flag: any(getattr(link.quantity, flag) for link in links) for flag in ("unsure", "ranged")}
-    return replace(links[0], quantity=replace(links[0].quantity, value=total, **flags))
+    weakest = max(links, key=lambda link: (link.quantity.ranged, link.quantity.unsure))
+    return replace(weakest, quantity=replace(weakest.quantity, value=total))
 
 
 def _how_many(link: Link, line: Line) -> float:

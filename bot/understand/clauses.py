@@ -9,9 +9,12 @@ from bot.understand.parsing import Parsed
 from bot.understand.tokens import Gap
 
 # What a cut must gain, in the classifier's margins, to be made.
-_CUT_COST = {Gap.FAINT: 0.45, Gap.JOINED: 0.25, Gap.PAUSE: 0.15, Gap.STOP: -0.15}
+_CUT_COST = {Gap.FAINT: 0.15, Gap.JOINED: -0.1, Gap.PAUSE: -0.15, Gap.STOP: -0.3}
 _MOST_PIECES = 7  # In one clause; it keeps the work linear in the message's length.
-_SURE = 0.9
+_SURE, _RULED_OUT = (
+    0.55,
+    -0.6,
+)  # A clause should have one label above the first, and the rest below the second.
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ def find_clauses(parsed: Parsed, classifier: Classifier) -> list[Clause]:
         for first in range(max(last - _MOST_PIECES, 0), last):
             start = cuts[first]
             margins = classifier.margins(features_of(items[start:end], asked=parsed.asking is not None))
-            loss = max(_SURE - float(margins[: len(labels)].max()), 0.0)
+            second, top = sorted(margins[: len(labels)].tolist())[-2:]
+            loss = max(_SURE - top, 0.0) + max(second - _RULED_OUT, 0.0)
             readings.append(
                 (best[first][0] + loss + (_CUT_COST[line[start].gap] if first else 0), first, margins)
             )

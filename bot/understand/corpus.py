@@ -22,7 +22,7 @@ CUES = (*get_args(Cue), "none", "vague")
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _HEADING = re.compile(r"\[([a-z_ ]+)\]")
-_FEWEST, _MOST = 2, 12  # Examples from one pattern.
+_FEWEST, _MOST = 4, 30  # Examples from one pattern.
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,13 @@ class Pattern:
         return " ".join(text.split())
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return (self.label, *self.cues)
+
+    @property
     def share(self) -> int:
         """How many examples it should give: more where it has more choices."""
-        return min(_FEWEST + self.text.count("|") // 2 + self.text.count("@"), _MOST)
+        return min(_FEWEST + self.text.count("|") + self.text.count("@"), _MOST)
 
 
 def corpus_files() -> list[list[Path]]:

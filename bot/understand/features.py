@@ -14,6 +14,7 @@ from bot.understand.tokens import Line
 
 Features = dict[int, float]  # Weights, by the hash of a feature's name.
 
+_LENDING = frozenset(["field", "level", "term", "loan", "approve", "reject", "model"])
 _MOST_IDEAS = 14  # In pairs; it keeps the work for a long clause bounded.
 _IDEA, _IDEA_PAIR, _WORD_PAIR, _LETTERS = 1.2, 0.55, 0.7, 1.0
 
@@ -43,7 +44,7 @@ def items_of(
     for mention in mentions:
         named = mention.strength == Strength.NAME
         if mention.value is not None:
-            ideas[mention.start].append("level" if mention.strength > Strength.WEAK else "weak level")
+            ideas[mention.start].append("level" if named else f"level {mention.strength}")
         elif mention.strength > Strength.WEAK and (
             mention.field or mention.role not in ("other", "expenses")
         ):
@@ -78,8 +79,14 @@ def features_of(items: Sequence[Item], *, asked: bool) -> Features:
         features[_hashed(">", *pair)] = _IDEA_PAIR
     unknown = sum("unknown" in item.ideas for item in items)
     features[_hashed("unknown", str(round(4 * unknown / max(len(words), 1))))] = 1.0
+    features[_hashed("anchored", str(is_anchored(items)), str(min(unknown, 3)), str(asked))] = 1.5
     features[_hashed("length", str(len(words).bit_length()), str(asked))] = 0.7
     return features
+
+
+def is_anchored(items: Sequence[Item]) -> bool:
+    """Whether anything here belongs to lending."""
+    return any(not _LENDING.isdisjoint(item.ideas) for item in items)
 
 
 @lru_cache(maxsize=20_000)

@@ -11,6 +11,7 @@ from bot.understand.findings import Findings, checked, meant_sum, tidy
 from bot.understand.linking import Link
 from bot.understand.meaning import Doubt
 from bot.understand.parsing import Parsed
+from bot.understand.tokens import Gap
 from bot.understand.usual import Usual
 
 
@@ -59,6 +60,8 @@ class Figures:
             found.ratios[name] = tidy(1 + sign * quantity.value / 100 if sign else quantity.value / 100)
         elif sign:
             self._read_delta(link, feature, sign)
+        elif intent == "provide" and self._has_lapsed(link, feature):
+            found.doubts.append(Doubt("vague", name, tidy(quantity.value), 0))
         elif intent == "provide" and self._is_only_a_bound(link):
             found.doubts.append(Doubt("vague", name, tidy(quantity.value), tidy(quantity.value)))
         else:
@@ -77,6 +80,17 @@ class Figures:
             self._found.doubts.append(Doubt("scale", feature.name, tidy(sign * size)))
         else:
             self._found.deltas[feature.name] = tidy(sign * size)
+
+    def _has_lapsed(self, link: Link, feature: Feature) -> bool:
+        """Whether it is an EMI that has ended, or a count from over a year ago."""
+        line, end = self._line, link.quantity.end
+        if feature.role == "existing_emi":
+            later = any(
+                quantity.start >= end and quantity.kind != "duration" for quantity in self._parsed.quantities
+            )
+            return not later and line.followed(end, "ended", reach=8, stop=Gap.STOP)
+        ago = (q for q in self._parsed.quantities if q.kind == "duration" and line.followed(q.end, "ago"))
+        return feature.role in ("late_payments", "enquiries") and any(q.value > 12 for q in ago)
 
     def _is_only_a_bound(self, link: Link) -> bool:
         """ "More than 700" says which side a value lies, and not what it is."""

@@ -66,7 +66,11 @@ def checked(
         return tidy(signed) if fine else Doubt("out_of_range", name, -heard)
     if doubt := _doubt(value, quantity, feature, usual, period):
         return doubt
-    return int(value + (feature.unit != "years") / 2) if feature.whole else heard
+    return (
+        int(value + (feature.role not in ("age", "time_in_job")) / 2)
+        if feature.whole and feature.unit != "money"
+        else heard
+    )
 
 
 def _doubt(
@@ -92,9 +96,11 @@ def _doubt(
     if not allowed:
         return Doubt("out_of_range", name, heard)
     if quantity.unsure or (period in ("per_day", "per_week") and feature.per):
-        return Doubt("scale", name, tidy(quantity.value), heard)
+        return Doubt("scale", name, heard, heard)
     if feature.per == "month" and value > usual.high and period is None:
         return Doubt("unit", name, heard, likely(value / 12) if feature.role != "existing_emi" else heard)
+    if period == "per_year" and feature.per is None and feature.role in ("income", "co_applicant_income"):
+        return Doubt("unit", name, heard, likely(value / 12))  # The spec does not say which it holds.
     if feature.unit == "count" and not value.is_integer():
         return Doubt("not_a_value", name, heard)
     if feature.unit == "percent" and quantity.kind == "bare" and 0 < value < 1:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from bot.understand.clauses import Clause
+from bot.understand.features import is_anchored
 from bot.understand.meaning import Cue, Intent
 from bot.understand.parsing import Parsed
+from bot.understand.quantities import Quantity
 from bot.understand.subjects import Mention, Strength
 from bot.understand.tokens import Gap
 
@@ -29,6 +31,7 @@ _CUES_OF = {
     "why_ask": ("privacy", "enquiry_worry"),
     "dont_know": ("refuses",),
 }
+_NEED_AN_ANCHOR = ("provide", "what_if", "limit", "define", "decision", *ABOUT_A_FIELD)
 _SECOND_REQUEST = -0.15  # The least margin of a request made beside a surer one.
 _URGENT = {"distress": -0.35, "falsify": -0.2}  # Missing these costs more than a false alarm.
 
@@ -49,6 +52,27 @@ def _possible_label(parsed: Parsed, clause: Clause) -> str:
     """The best label that the clause has the parts for: a limit needs a figure, a lock a field."""
     figures = [q for q in parsed.quantities if clause.holds(q.start) and q.kind != "other"]
     named = parsed.asking or any(mention.field for mention in parsed.mentions)
+    if parsed.is_gibberish and clause.margin < 0.3:
+        return "provide" if parsed.asking and len(parsed.line) == 1 else "out_of_scope"
+    items = parsed.items[clause.start : clause.end]
+    foreign = sum("unknown" in item.ideas or "elsewhere" in item.ideas for item in items)
+    if (
+        clause.label in _NEED_AN_ANCHOR
+        and foreign >= 2
+        and not parsed.asking
+        and not is_anchored(parsed.items)
+    ):
+        return "out_of_scope" if clause.margin < 0.25 * foreign else clause.label
+    if clause.label in ("provide", "how_much") and not parsed.asking and _sets_a_bound(parsed, figures):
+        return "limit" if clause.margins["limit"] > -0.8 or clause.label == "provide" else clause.label
+    supposing = parsed.line.marked(clause.start, "if") or parsed.line.marked(clause.end - 1, "then")
+    if clause.label == "provide" and not parsed.asking and supposing:
+        return "what_if"
+    if clause.label in ("how_much", "effect") and parsed.asking and clause.margin < 0:
+        return max(
+            (clause.label, "provide", "dont_know"),
+            key=lambda label: clause.margins[label] + 0.3 * (label == "provide"),
+        )
     if clause.label == "limit" and not figures:
         return "aside" if parsed.quantities else "lock"
     if clause.label == "lock" and any(q.kind in ("money", "duration") for q in figures):
@@ -62,6 +86,16 @@ def _possible_label(parsed: Parsed, clause: Clause) -> str:
         if clause.label != "how_much" or clause.margin < 0.2:
             return max(others, key=clause.margins.__getitem__)
     return clause.label
+
+
+def _sets_a_bound(parsed: Parsed, figures: Sequence[Quantity]) -> bool:
+    line = parsed.line
+
+    def beside(figure: Quantity, *marks: str) -> bool:
+        return line.preceded(figure.start, *marks) or line.followed(figure.end, *marks)
+
+    refused = line.within(0, len(line), "not")
+    return any(beside(q, "at_least", "at_most") or (refused and beside(q, "above", "below")) for q in figures)
 
 
 def _continues(parsed: Parsed, fact: Clause, supposed: Clause) -> bool:
@@ -106,23 +140,32 @@ def cues_of(parsed: Parsed, clauses: Sequence[Clause], intents: Sequence[str]) -
     return frozenset(found)
 
 
-def fields_in(parsed: Parsed, clause: Clause) -> list[str]:
+def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -> list[str]:
     """The fields that a clause is about: those named most plainly, and any listed beside them."""
-    mentions = [mention for mention in parsed.mentions_in(clause.start, clause.end) if mention.field]
+    mentions = [
+        mention
+        for mention in parsed.mentions_in(clause.start, clause.end)
+        if mention.field and mention.strength >= least
+    ]
+    mentions = [mention for mention in mentions if mention.value is None or mention.strength > Strength.WEAK]
     if not mentions:
         return []
 
     def plainness(mention: Mention) -> int:
         # In "how much can I get on this salary", the salary is only the ground of the question.
         line = parsed.line
-        given = line.preceded(mention.start, "given", reach=2) or line.followed(mention.end, "given_after")
+        given = line.preceded(mention.start, "given", reach=2, stop=Gap.JOINED) or line.followed(
+            mention.end, "given_after"
+        )
         if clause.label == "how_much" and given:
             return 0
         if clause.label == "how_much" and line.preceded(mention.start, "how_much"):
             return Strength.NAME
-        return mention.strength if mention.value is None or mention.strength > Strength.WEAK else 1
+        return mention.strength
 
     top = max(map(plainness, mentions))
+    if not top:
+        return []
     chosen = [mention for mention in mentions if plainness(mention) == top]
     if top < Strength.NAME:
         chosen = [m for m in chosen if m.role != "loan_amount"] or chosen

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.product.features import Feature, Value
 from bot.product.schema import Schema
+from bot.understand.bands import in_band
 from bot.understand.clauses import Clause
 from bot.understand.findings import Findings
 from bot.understand.lexicon import lexicon
@@ -14,6 +15,7 @@ from bot.understand.tokens import Gap
 from bot.understand.usual import is_allowed
 
 _NEVER_NONE = ("age", "loan_amount", "tenure", "employment", "new_emi", "debt_to_income")
+_TIMES = ("months", "years")
 _SURELY = 0.0  # The margin past which a cue holds.
 
 
@@ -22,10 +24,15 @@ def answer_to(feature: Feature, *, yes: bool) -> Value:
     words = lexicon()
     for level in feature.categories:
         said = level.value if isinstance(level.value, str) else ""
-        marks = words.marks.tags.get(words.phrase(said), ())
+        marks = words.marks.tags.get(words.phrase(said)[:1], ())
         if ("yes" if yes else "no") in marks or (len(feature.categories) == 2 and level.value == yes):
             return level.value
-    if feature.is_category or feature.role in _NEVER_NONE:
+    # "Never" is not 0 months since the last late payment.
+    if (
+        feature.is_category
+        or feature.role in _NEVER_NONE
+        or (feature.role is None and feature.unit in _TIMES)
+    ):
         return None
     if feature.role == "credit_score":
         return None if yes else next((code.name for code in feature.special if code.name), None)
@@ -47,6 +54,10 @@ class Levels:
             clause.margins["vague"] > _SURELY or self._line.within(clause.start, clause.end, "vague")
             for clause in clauses
         )
+        asking = self._parsed.asking
+        if asking and any(m.field == asking.name and m.value is not None for m in mentions):
+            # "Never had a loan or a card" explains the answer, and is not an answer about cards.
+            mentions = [m for m in mentions if m.field == asking.name or m.value is not None]
         for name in dict.fromkeys(mention.field for mention in mentions):
             feature, own = (
                 self._schema[name or ""],
@@ -54,9 +65,27 @@ class Levels:
             )
             if not self._found.covers(feature.name) and not feature.is_derived:
                 self._read_field(feature, own, intent, vague=vague)
-        asking = self._parsed.asking
-        if asking and intent == "provide" and not self._found.covers(asking.name) and not vague:
+        self._read_band(clauses, mentions)
+        if (
+            asking
+            and intent == "provide"
+            and not self._found.covers(asking.name)
+            and (asking.is_category or not vague)
+        ):
             self._read_answer(asking, clauses, mentions)
+
+    def _read_band(self, clauses: Sequence[Clause], mentions: Sequence[Mention]) -> None:
+        """A figure that no number took may pick a category of the field that was named or asked."""
+        figures = [q for q in self._parsed.quantities if any(clause.holds(q.start) for clause in clauses)]
+        named = [self._schema[m.field] for m in mentions if m.field and m.strength == Strength.NAME]
+        feature = next(iter(named), self._parsed.asking)
+        if (
+            figures
+            and feature
+            and not self._found.settled
+            and (found := in_band(figures, feature)) is not None
+        ):
+            self._found.keep(feature.name, found)
 
     def _read_field(self, feature: Feature, own: Sequence[Mention], intent: str, *, vague: bool) -> None:
         named = [mention for mention in own if mention.value is None and mention.strength > Strength.WEAK]
@@ -68,7 +97,7 @@ class Levels:
         elif not vague and any(self._is_absent(mention, feature, intent) for mention in named):
             if (none := answer_to(feature, yes=False)) is not None:
                 self._found.values[feature.name] = none
-        elif feature.is_category and named and feature is not self._parsed.asking:
+        elif feature.is_category and named and not self._line.within(0, len(self._line), "not", "no"):
             if (value := answer_to(feature, yes=True)) is not None:
                 self._found.values[feature.name] = value
 
@@ -82,14 +111,25 @@ class Levels:
         if feature is asking or mention.strength == Strength.NAME:
             return True
         if mention.strength == Strength.WEAK:
-            return feature.role == "employment" and intent == "what_if" and not self._found.settled
+            return (
+                (intent == "what_if" and not self._found.settled)
+                if feature.role == "employment"
+                else named and feature.is_category
+            )
         yet_to_ask = asking is None or self._schema.index(asking.name) < self._schema.index(feature.name)
         purpose = line.followed(mention.end, "purpose", reach=2) or line.preceded(
             mention.start, "for", reach=2
         )
         if feature.role == "employment":
-            return yet_to_ask and not purpose
-        return named or mention.end - mention.start > 1 or not self._found.settled
+            working = any(m.role == "employment" and m.value is None for m in self._parsed.mentions)
+            return (
+                yet_to_ask
+                and not purpose
+                and bool(
+                    working or self._found.settled or intent == "what_if" or (asking and asking.role == "age")
+                )
+            )
+        return named or mention.end - mention.start > 1 or not (self._found.settled or asking)
 
     def _is_denied(self, mention: Mention) -> bool:
         line = self._line
@@ -118,10 +158,15 @@ class Levels:
     def _is_absent(self, mention: Mention, feature: Feature, intent: str) -> bool:
         """Whether the field is said to be none: "no late payments", "card nahi hai", "if I clear my EMIs"."""
         line, start, end = self._line, mention.start, mention.end
-        if intent == "what_if" and feature.better == "lower" and line.within(start - 4, end + 4, "clears"):
+        if (
+            intent == "what_if"
+            and feature.better == "lower"
+            and line.within(start - 4, end + 4, "clears", "ended")
+        ):
             return not line.within(start - 4, end + 4, "one_of")
-        if mention.strength < Strength.NAME and feature.role in ("income", "time_in_job", "credit_score"):
-            return False
+        asked = feature is self._parsed.asking
+        if mention.strength < Strength.NAME and not (asked and feature.better == "lower"):
+            return line.preceded(start, "not_before") and feature.role in ("late_payments", "enquiries")
         if feature.role == "time_in_job" or line.within(start - 4, end + 5, "knowing"):
             return False
         before = line.preceded(start, "not_before", "none", reach=4, stop=Gap.PAUSE)
@@ -141,7 +186,7 @@ class Levels:
                 continue  # "No, my salary is 50k" corrects an earlier answer.
             if refuses and asking.role == "credit_score" and clause.label == "no":
                 continue  # It may as well mean "I don't know it".
-            if (refuses or clause.label == "yes") and (
+            if (refuses or clause.label == "yes" or self._line.marked(clause.start, "yes")) and (
                 value := answer_to(asking, yes=not refuses)
             ) is not None:
                 self._found.values[asking.name] = value

@@ -7,7 +7,7 @@ from bot.product.features import Feature, Role
 from bot.product.schema import Schema
 from bot.understand.parsing import Parsed
 from bot.understand.quantities import Quantity
-from bot.understand.subjects import Mention, Strength
+from bot.understand.subjects import Mention, Strength, is_anothers
 from bot.understand.tokens import Gap
 from bot.understand.units import fits, in_unit, periods, recurs
 from bot.understand.usual import Usual, is_allowed
@@ -16,7 +16,7 @@ from bot.understand.usual import Usual, is_allowed
 _MENTIONED = {Strength.NAME: 4.2, Strength.HINT: 3.2, Strength.WEAK: 2.0}
 _ASKED, _BY_KIND, _NO_FIELD = 2.3, 1.2, 0.8
 _GAP_COST = {Gap.NONE: 0.0, Gap.FAINT: 0.5, Gap.JOINED: 1.0, Gap.PAUSE: 1.1, Gap.STOP: 1.5}
-_WORD_COST, _FIGURE_COST, _NAME_COST, _REPEAT_COST, _ODD_COST = 0.16, 0.7, 0.9, 0.7, 1.6
+_WORD_COST, _FIGURE_COST, _NAME_COST, _REPEAT_COST, _ODD_COST = 0.16, 0.7, 0.9, 0.7, 1.4
 _REACH = 14  # Tokens.
 _OWED = ("existing_emi", "debt")
 
@@ -58,9 +58,13 @@ class Linker:
             return link.score if link.score > 0 else -9.0
         start, end = before.quantity.end, link.quantity.start
         paired = ("not", "now", "instead", "correction", "to", "or", "plus", "net", "range", "total")
-        if end - start <= 8 and self._line.within(start, end, *paired):
+        denied = self._line.followed(link.quantity.end, "not_after")
+        if end - start <= 8 and (denied or self._line.within(start, end, *paired)):
             return max(link.score, min(before.score - 0.4, _ASKED + 0.2))
-        return link.score - (_REPEAT_COST if link.mention and link.mention == before.mention else 0)
+        if link.mention is None or link.mention != before.mention:
+            return link.score
+        # In "45k salary 8k EMI", a name that lies between two figures belongs to only one.
+        return link.score - _REPEAT_COST * (3 if start <= link.mention.start < end else 1)
 
     def _is_window(self, quantity: Quantity) -> bool:
         """Whether it only says when something was counted: "in the last 6 months"."""
@@ -97,7 +101,9 @@ class Linker:
             feature = self._schema[mention.field] if mention.field else None
             if feature is None:
                 if self._is_decoy(quantity, mention):
-                    yield None, self._closeness(quantity, mention) - 0.5, mention
+                    touching = mention.start == quantity.end or mention.end == quantity.start
+                    named = touching and mention.strength == Strength.NAME
+                    yield None, self._closeness(quantity, mention) + (0.2 if named else -0.5), mention
             elif fits(quantity, feature) or (relative and not feature.is_category):
                 yield feature.name, self._closeness(quantity, mention) + 0.7 * (feature is asking), mention
         for role, score in self._by_shape(quantity, supposed):
@@ -139,7 +145,7 @@ class Linker:
             and mention.role == "loan_amount"
             and mention.strength < Strength.NAME
         ):
-            score -= 1.5
+            score -= 2.5
         return score - _NAME_COST * len(others)
 
     def _by_shape(self, quantity: Quantity, supposed: bool) -> Iterator[tuple[Role, float]]:
@@ -167,13 +173,21 @@ class Linker:
                 _BY_KIND * supposed,
             )
         else:
-            if quantity.kind == "bare":
+            if quantity.value >= 500 and self._is_about_a_limit(quantity):
+                yield "card_use", 3.9
+            if quantity.kind == "bare" and quantity.value >= 300:
                 yield "credit_score", _BY_KIND * supposed + 0.05
             yield "income" if quantity in self._periods else "loan_amount", _BY_KIND * supposed
             if self._periods.get(quantity) == "per_year" or (
                 quantity in self._periods and self._is_about_work(quantity)
             ):
                 yield "income", _BY_KIND
+
+    def _is_about_a_limit(self, quantity: Quantity) -> bool:
+        """Whether it is one of a card's two sums, the balance and the limit."""
+        start, end, asking = quantity.start - 10, quantity.end + 10, self._parsed.asking
+        card = any(mention.role == "card_use" for mention in self._parsed.mentions_in(start, end))
+        return self._line.within(start, end, "limit") and (card or bool(asking and asking.role == "card_use"))
 
     def _is_about_work(self, quantity: Quantity) -> bool:
         asking = self._parsed.asking
@@ -193,6 +207,11 @@ class Linker:
             return 0.0
         if feature.role == "card_use" and quantity.kind != "percent" and quantity.value >= 500:
             return -0.3
+        personal = (
+            feature.role in ("age", "credit_score", "time_in_job") and feature is not self._parsed.asking
+        )
+        if personal and is_anothers(self._line, quantity.start, quantity.end, reach=5):
+            return -3.0
         value = in_unit(quantity, feature, period)
         if quantity.sign and any(code.value == quantity.sign * value for code in feature.special):
             return 0.0

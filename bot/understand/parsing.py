@@ -24,6 +24,10 @@ class Parsed:
     items: list[Item]
     asking: Feature | None
 
+    @property
+    def is_gibberish(self) -> bool:
+        return all(item.ideas == ("unknown",) for item in self.items)
+
     def mentions_in(self, start: int, end: int) -> list[Mention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
 
@@ -53,6 +57,10 @@ class Parser:
         for mention in mentions:
             if mention.role in ("late_payments", "enquiries", "existing_emi") and mention.value is None:
                 line[mention.start].marks |= {"countable"}
+        # "2 children" counts nothing asked, unless this product asks for just that.
+        counting = asking is not None and asking.role is None
+        for at in range(len(line)) if counting else (m.start for m in mentions if m.role is None):
+            line[at].marks -= {"things"}
         quantities = find_quantities(line, self._lexicon.numbers, taken)
         for quantity in quantities:
             if quantity.kind in ("accounts", "instalments", "bare") and quantity.value < 10:

@@ -44,19 +44,36 @@ class Quantity:
     unit: str | None = None  # A duration's, as it was said.
     scale: float = 1.0
     unsure: bool = False
-    ranged: bool = False  # "20 to 30 thousand"; `value` is then the upper end.
+    least: float | None = None  # Set for a range, "20 to 30 thousand", whose upper end is `value`.
     sign: int = 0  # A plus or minus written against it.
+
+    @property
+    def ranged(self) -> bool:
+        return self.least is not None
+
+    @property
+    def per_unit(self) -> float:
+        """What one of its units, as said, comes to."""
+        return self.scale * _MONTHS_IN.get(self.unit or "", 1)
 
 
 def find_quantities(line: Line, words: NumberWords, taken: Collection[int]) -> list[Quantity]:
     """`taken` holds the positions inside a field's name, whose numbers are part of the name."""
     found: list[Quantity] = []
     for quantity in _scan(line, Numerals(line, words), taken):
+        if found and _is_period(line, found[-1], quantity):
+            continue
         if found and (merged := _merge(line, found[-1], quantity)):
             found[-1] = merged
         else:
             found.append(quantity)
     return found
+
+
+def _is_period(line: Line, amount: Quantity, quantity: Quantity) -> bool:
+    """Whether it is the "a year" of "3 lakh a year"."""
+    said = line.marked(quantity.start, "article") and not line.preceded(quantity.start, "for", "over", "wait")
+    return said and amount.kind in ("money", "bare") and quantity.start - amount.end <= 4
 
 
 def _scan(line: Line, numerals: Numerals, taken: Collection[int]) -> Iterator[Quantity]:
@@ -74,12 +91,16 @@ def _scan(line: Line, numerals: Numerals, taken: Collection[int]) -> Iterator[Qu
 def _single_word(line: Line, at: int) -> Quantity | None:
     for mark in line[at].marks & _WORDS.keys():
         return Quantity(at, at + 1, *_WORDS[mark])
+    if line.marked(at, "one_year") and line.marked(at + 1, "one_year"):
+        return Quantity(at, at + 2, 12, "duration", "years")
     return None
 
 
 def _measured(line: Line, start: int, numeral: Numeral) -> Quantity:
     end, value = numeral.end, numeral.value
     bare = Quantity(start, end, value, "bare", None, numeral.scale, numeral.unsure, sign=_sign(line, start))
+    if line.marked(start - 1, "vague") and line.runs_on(start) and numeral.value == numeral.scale > 1:
+        return replace(bare, kind="money", least=value)  # "A few lakh".
     if numeral.scale >= 1000 or line.marked(start - 1, "currency"):
         return replace(bare, kind="money")
     at = end + line.marked(end, "dash", "plus", "further")
@@ -106,6 +127,8 @@ def _with_unit(line: Line, bare: Quantity, at: int) -> Quantity | None:
         if bare.value >= 1000:
             return None
         value = bare.value + 0.5 * line.marked(end, "and_half")
+        while line.marked(end, "and_half"):
+            end += 1
         return replace(bare, end=end, value=value * _MONTHS_IN[unit], kind="duration", unit=unit)
     if "fold" in marks:
         return replace(bare, end=end, kind="multiple")
@@ -133,15 +156,18 @@ def _merge(line: Line, first: Quantity, second: Quantity) -> Quantity | None:
         if all(line.marked(at, "joins") for at in between) and line[second.start].gap < Gap.STOP:
             return replace(first, end=second.end, value=first.value + second.value, unit="months")
     if not between and line[second.start].glued and line[second.start - 1].digits:
+        if second.kind in ("bare", "other") and first.value <= 24 and second.value < 60:
+            return replace(second, start=first.start, kind="other")  # A time of day.
         return replace(second, start=first.start, unsure=True) if first.value < 10 else None
     if _is_range(line, first, second):
-        return replace(second, start=first.start, ranged=True, sign=0)
+        least = first.value * (second.per_unit if first.kind == "bare" else 1)
+        return replace(second, start=first.start, least=least, sign=0)
     return None
 
 
 def _is_range(line: Line, first: Quantity, second: Quantity) -> bool:
     between = range(first.end, second.start)
-    said = second.value / (second.scale * _MONTHS_IN.get(second.unit or "", 1))
+    said = second.value / second.per_unit
     close = first.kind == "bare" and first.value < said <= max(2 * first.value, first.value + 2)
     if not between:
         return close and line.runs_on(second.start) and (said < 10 or second.kind == "money")

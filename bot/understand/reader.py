@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from bot.product.features import Feature
 from bot.product.product import Product
+from bot.understand.choices import chosen_category
 from bot.understand.classifier import classifier
 from bot.understand.clauses import Clause, find_clauses
 from bot.understand.figures import Figures
 from bot.understand.findings import Findings, tidy
 from bot.understand.intents import ABOUT_A_FIELD, cues_of, fields_in, intent_of, requests, settled
 from bot.understand.levels import Levels, answer_to
-from bot.understand.lexicon import plain
 from bot.understand.linking import Linker
 from bot.understand.meaning import Doubt, Intent, Meaning
 from bot.understand.parsing import Parsed, Parser
@@ -42,26 +42,13 @@ class Reader:
         parsed = self._parser.parse(text, feature)
         if not parsed.line:
             meaning = Meaning(("simpler",) if "?" in text else ("out_of_scope",))
-        elif feature and (chosen := self._whole_answer(text, parsed, feature)):
+        elif feature and (chosen := chosen_category(text, parsed, feature)):
             meaning = chosen
         else:
             meaning = self._interpret(parsed)
+        if secrets and meaning.intents == ("social",):
+            meaning = replace(meaning, intents=("out_of_scope",))
         return replace(meaning, secrets=secrets, written_in=written_in(text, parsed.line))
-
-    def _whole_answer(self, text: str, parsed: Parsed, feature: Feature) -> Meaning | None:
-        """A category typed exactly, or by its place in the list. It may hold any words or figures."""
-        typed = plain(text).strip(" .")
-        by_name = {
-            plain(str(name)): level.value
-            for level in feature.categories
-            for name in (*level.label.values(), level.value)
-        }
-        by_place = {str(place): level.value for place, level in enumerate(feature.categories, 1)}
-        short = len(parsed.line) <= 3 and option_in(parsed.line, listing=True)
-        value = (by_place | by_name).get(typed, by_place.get(str(short)))
-        if value is None:
-            return None
-        return Meaning(("provide",), {feature.name: value}, stated=frozenset([feature.name]))
 
     def _interpret(self, parsed: Parsed) -> Meaning:
         clauses = settled(parsed, find_clauses(parsed, self._classifier))
@@ -69,6 +56,7 @@ class Reader:
         asked = requests(clauses)
         found, stated = self._findings(parsed, clauses, asked)
         intents = self._intents(parsed, asked, found, stated)
+        asked = [clause for clause in asked if clause.label != "provide" or "provide" in intents]
         about = [clause for clause in asked if clause.label in ABOUT_A_FIELD]
         return Meaning(
             intents,
@@ -76,7 +64,7 @@ class Reader:
             found.deltas,
             found.ratios,
             found.bounds,
-            fields=self._fields(parsed, about) if about else self._named(parsed, asked),
+            fields=self._fields(parsed, about) if about else self._named(parsed, asked, Strength.NAME),
             stated=stated,
             doubts=tuple(found.doubts),
             cues=cues_of(parsed, clauses, intents),
@@ -142,7 +130,16 @@ class Reader:
             return [Doubt("vague", asking.name)] if asking and answer_to(asking, yes=False) == 0 else []
         if asking and (not named or asking.name in named or not self._names_plainly(parsed)):
             vague = any(clause.margins["vague"] > -0.3 for clause in clauses)
-            return [Doubt("unit" if figure else "vague" if vague or named else "not_a_value", asking.name)]
+            return [
+                Doubt(
+                    "unit"
+                    if figure
+                    else "vague"
+                    if (vague or named) and not parsed.is_gibberish
+                    else "not_a_value",
+                    asking.name,
+                )
+            ]
         if figure and figure.kind != "other" and not named:
             return [Doubt("which_field", None, tidy(figure.value))]
         return [Doubt("vague", named[0])] if named and (intent != "what_if" or figure) else []
@@ -170,5 +167,12 @@ class Reader:
         loan = self._schema.with_role("loan_amount") if clauses[0].label == "how_much" else None
         return named or tuple(feature.name for feature in [parsed.asking or loan] if feature)
 
-    def _named(self, parsed: Parsed, clauses: Sequence[Clause]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for clause in clauses for name in fields_in(parsed, clause)))
+    def _named(
+        self, parsed: Parsed, clauses: Sequence[Clause], least: Strength = Strength.WEAK
+    ) -> tuple[str, ...]:
+        names = (
+            name
+            for clause in clauses
+            for name in fields_in(parsed, clause, Strength.WEAK if clause.label in _CARRY_VALUES else least)
+        )
+        return tuple(dict.fromkeys(names))

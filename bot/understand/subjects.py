@@ -7,13 +7,19 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import get_args
 
-from bot.product.features import Feature, Level, Role, Synonyms, Text, Value
+from bot.product.features import Category, Feature, Role, Synonyms, Text, Value
 from bot.product.schema import Schema
 from bot.understand.lexicon import Lexicon, Phrase, Phrases
 from bot.understand.tokens import Gap, Line
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DECOY = "other"  # The role of things that people give figures for and no product asks, such as a price.
+_HAVE_KINDS = ("employment", "credit_score")  # The roles whose categories locales/ has words for.
+# Words with these marks do not tell one field or category from another.
+_GRAMMAR = frozenset(
+    ["yes", "no", "not", "filler", "is", "of", "to", "or", "over", "since", "last", "years", "months", "days",
+     "percent", "numbered", "also_word", "up", "below", "in_after", "self", "until", "at_most", "given"]
+)  # fmt: skip
 
 
 class Strength(IntEnum):
@@ -44,11 +50,19 @@ class Subjects:
     def __init__(self, schema: Schema, lexicon: Lexicon) -> None:
         self._schema = schema
         self._lexicon = lexicon
-        own = dict.fromkeys(self._own_phrases())
+        general = list(self._role_phrases())
+        # "Loan" is still a weak word for the amount where a spec lists it as a synonym.
+        graded = {(phrase, subject.field) for phrase, subject in general}
+        own = [
+            (phrase, subject)
+            for phrase, subject in self._own_phrases()
+            if subject.value is not None or (phrase, subject.field) not in graded
+        ]
         # The lender's own name for a field outranks the same words said of a role.
-        claimed = {phrase for phrase, subject in own if subject.strength == Strength.NAME}
-        general = [entry for entry in self._role_phrases() if entry[0] not in claimed or entry[1].field]
-        self.phrases = Phrases([*own, *general])
+        claimed = {
+            phrase for phrase, subject in own if subject.strength == Strength.NAME and subject.value is None
+        }
+        self.phrases = Phrases([*own, *(entry for entry in general if entry[0] not in claimed)])
 
     def find(self, line: Line, asking: Feature | None) -> list[Mention]:
         found = [
@@ -58,9 +72,10 @@ class Subjects:
             for subject in subjects
         ]
         partner = self._schema.with_role("co_applicant_income")
+        asked = asking is not None and asking is partner
         return [
             replace(mention, field=partner and partner.name, role="co_applicant_income")
-            if mention.role == "income" and is_anothers(line, mention, asking)
+            if mention.role == "income" and is_anothers(line, mention.start, mention.end, unnamed=asked)
             else mention
             for mention in found
         ]
@@ -78,62 +93,74 @@ class Subjects:
                 for part in self._parts(names[feature.name]):
                     if shared[part] == 1:
                         yield part, Subject(feature.name, None, Strength.HINT)
-            for level in (*feature.categories, *feature.special):
-                yield from self._level_phrases(feature, level)
+            yield from self._level_phrases(feature)
 
-    def _level_phrases(self, feature: Feature, level: Level) -> Iterator[tuple[Phrase, Subject]]:
-        value = level.value if level.name is None else level.name
-        names = self._phrases(value if isinstance(value, str) else "", level.label, level.synonyms)
-        kinds = list(dict.fromkeys(kind for _, kind in self._lexicon.listed("levels", "ranks")))
-        known = {phrase: kind for phrase, kind in self._lexicon.listed("levels", "ranks")}
-        kind = next((known[phrase] for phrase in names if phrase in known), None)
-        if kind is None or feature.role not in ("employment", "credit_score"):
-            # "Fixed" or "rent" is a category only where the field is asked or named.
-            yield from ((name, Subject(feature.name, feature.role, Strength.HINT, value)) for name in names)
-            return
-        general = {phrase: _TIERS[tier] for phrase, tier in self._lexicon.listed("levels", kind)}
-        for phrase, strength in (dict.fromkeys(names, Strength.NAME) | general).items():
-            yield phrase, Subject(feature.name, feature.role, strength, value, kinds.index(kind))
+    def _level_phrases(self, feature: Feature) -> Iterator[tuple[Phrase, Subject]]:
+        names = {
+            level.name or level.value: self._phrases(level.name or level.value, level.label, level.synonyms)
+            for level in (*feature.categories, *feature.special)
+        }
+        shared = Counter(part for phrases in names.values() for part in self._parts(phrases))
+        kinds = dict(self._lexicon.listed("levels", "ranks")) if feature.role in _HAVE_KINDS else {}
+        ranks = list(dict.fromkeys(kinds.values()))
+        for value, phrases in names.items():
+            found = {part: Strength.WEAK for part in self._parts(phrases) if shared[part] == 1}
+            kind = next((kinds[phrase] for phrase in phrases if phrase in kinds), None)
+            # "Rent" or "yes" is a category only where the field is asked or named.
+            found |= {phrase: Strength.HINT for phrase in phrases if any(map(self._is_telling, phrase))}
+            if kind:
+                found = {phrase: Strength.HINT for phrase in phrases}
+                found |= {phrase: _TIERS[tier] for phrase, tier in self._lexicon.listed("levels", kind)}
+            for phrase, strength in found.items():
+                yield (
+                    phrase,
+                    Subject(feature.name, feature.role, strength, value, ranks.index(kind) if kind else 0),
+                )
 
     def _role_phrases(self) -> Iterator[tuple[Phrase, Subject]]:
         for role in (*get_args(Role), _DECOY):
             field = next((feature.name for feature in self._schema if feature.role == role), None)
             subjects = {tier: Subject(field, role, strength) for tier, strength in _TIERS.items()}
             subjects["none"] = Subject(field, role, Strength.NAME, 0)
+            subjects["full"] = Subject(
+                field, role, Strength.WEAK, 1 if field and self._schema[field].unit == "ratio" else 100
+            )
             subjects["none_if_asked"] = Subject(field, role, Strength.WEAK, 0)
             yield from ((phrase, subjects[tier]) for phrase, tier in self._lexicon.listed("roles", role))
 
-    def _phrases(self, name: str, label: Text, synonyms: Synonyms) -> list[Phrase]:
-        texts = [_CAMEL_CASE.sub(" ", name), name, *label.values()]
+    def _phrases(self, name: Category, label: Text, synonyms: Synonyms) -> list[Phrase]:
+        texts = [_CAMEL_CASE.sub(" ", name), name] if isinstance(name, str) else []
+        texts += label.values()
         texts += [word for words in synonyms.values() for word in words]
         return list(dict.fromkeys(filter(None, map(self._lexicon.phrase, texts))))
 
     def _parts(self, phrases: Iterable[Phrase]) -> list[Phrase]:
         """The runs of one to three words by which a long name may be shortened."""
-        lexicon = self._lexicon
-
-        def telling(word: str) -> bool:
-            common = any(word in words for words in lexicon.common_words.values())
-            return len(word) > 2 and not common and (word,) not in lexicon.marks.tags
-
         runs = (
             phrase[start : start + size]
             for phrase in phrases
             for size in (1, 2, 3)
             for start in range(len(phrase) - size + 1)
         )
-        return list(dict.fromkeys(run for run in runs if any(map(telling, run)) and not run[0].isdigit()))
+        return list(
+            dict.fromkeys(run for run in runs if any(map(self._is_telling, run)) and not run[0].isdigit())
+        )
+
+    def _is_telling(self, word: str) -> bool:
+        marks = self._lexicon.marks.tags.get((word,), ())
+        common = any(word in words for words in self._lexicon.common_words.values())
+        return len(word) > 1 and word.isalpha() and not common and _GRAMMAR.isdisjoint(marks)
 
 
-def is_anothers(line: Line, mention: Mention, asking: Feature | None) -> bool:
-    """Whether the nearest person named is a relative or co-applicant, and not the applicant."""
-    if line.followed(mention.end, "of") and line.followed(mention.end + 1, "relative", reach=2):
+def is_anothers(line: Line, start: int, end: int, *, reach: int = 10, unnamed: bool = False) -> bool:
+    """Whether the nearest person named is a relative, and not the applicant; `unnamed` where none is."""
+    if line.followed(end, "of") and line.followed(end + 1, "relative", reach=2):
         return True
-    for at in line.back(mention.start + 1, 10, Gap.STOP):
+    for at in line.back(start + 1, reach, Gap.STOP):
         if line.marked(at, "relative"):
             return not line.followed(at + 1, "beside", reach=2) or line.followed(at + 1, "who", reach=5)
         if line.marked(at, "self") and not line.preceded(at, "with") and not line.followed(at + 1, "with"):
             return False
         if line.marked(at, "third_person") and line.within(at - 12, at, "relative"):
             return True
-    return asking is not None and asking.role == "co_applicant_income"
+    return unnamed

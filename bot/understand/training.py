@@ -14,7 +14,7 @@ from bot.product.features import Feature, Level
 from bot.product.schema import Schema
 from bot.understand.classifier import WEIGHT_STEP, Classifier, compiled_path
 from bot.understand.corpus import CUES, LABELS, Pattern, corpus_files, read_patterns
-from bot.understand.features import Features, features_of
+from bot.understand.features import Features, features_of, is_anchored
 from bot.understand.lexicon import lexicon
 from bot.understand.parsing import Parser
 
@@ -38,6 +38,7 @@ _ASKED = {
 }
 _USUALLY_ASKED = 0.3
 _NO_STORY = ("yes", "no", "aside", "social", "out_of_scope")
+_NEEDS_A_SUBJECT = ("provide", "what_if", "limit", "lock", "unlock", "how_much", "effect", "define")
 _SMALLEST_WEIGHT = 2  # In steps. A feature with no larger weight is dropped.
 
 
@@ -95,20 +96,44 @@ def vocabulary_of(examples: Sequence[Example], *, patterns: int) -> frozenset[st
 
 def train(corpora: Sequence[Sequence[Pattern]]) -> Classifier:
     random = Random(0)
-    examples = [example for patterns in corpora for example in examples_of(patterns, random)]
+    spun = [list(examples_of(patterns, random)) for patterns in corpora if patterns]
     # Words used once count as unknown in training, as the words of new voices will.
-    vocabulary = vocabulary_of(examples, patterns=2)
+    vocabulary = vocabulary_of([example for examples in spun for example in examples], patterns=2)
     parser = Parser(_ANY_PRODUCT, vocabulary)
-    rows = [features_of(parser.parse(example.text, None).items, asked=example.asked) for example in examples]
-    hashes, matrix = _matrix(rows)
-    targets = [[example.pattern.label == label for example in examples] for label in LABELS]
-    cues = tuple(cue for cue in CUES if any(cue in example.pattern.cues for example in examples))
-    targets += [[cue in example.pattern.cues for example in examples] for cue in cues]
-    fitted = np.array([_fit(matrix, target) for target in targets]).T
+    lessons = [lesson for examples in spun for lesson in _lessons(examples, parser, random)]
+    hashes, matrix = _matrix([features for features, _ in lessons])
+    taught = {name for _, names in lessons for name in names}
+    labels, cues = (tuple(name for name in names if name in taught) for names in (LABELS, CUES))
+    fitted = np.array([_fit(matrix, [name in names for _, names in lessons]) for name in labels + cues]).T
     weights = np.clip(np.rint(fitted[:-1] / WEIGHT_STEP), -127, 127).astype(np.int8)
     weights[np.abs(weights) < _SMALLEST_WEIGHT] = 0
     kept = weights.any(axis=1)
-    return Classifier(LABELS, cues, hashes[kept], weights[kept], fitted[-1], vocabulary, source_digest())
+    return Classifier(labels, cues, hashes[kept], weights[kept], fitted[-1], vocabulary, source_digest())
+
+
+def _lessons(
+    examples: Sequence[Example], parser: Parser, random: Random
+) -> Iterator[tuple[Features, tuple[str, ...]]]:
+    """Each example's features and names, with others made from them that show where its label ends."""
+    parsed = [(parser.parse(example.text, None).items, example) for example in examples]
+    strange = [item for items, _ in parsed for item in items if item.ideas == ("unknown",)]
+    requests = [pair for pair in parsed if pair[1].pattern.label not in (*_NO_STORY, "provide")]
+    for items, example in parsed:
+        names, chance = example.pattern.names, random.random()
+        yield features_of(items, asked=example.asked), names
+        if chance < 0.12 and len(items) > 3:  # A word that nobody has listed changes nothing.
+            at = random.randrange(len(items) + 1)
+            yield features_of([*items[:at], random.choice(strange), *items[at:]], asked=example.asked), names
+        elif chance < 0.3 and example.pattern.label not in _NO_STORY:  # Two requests have both labels.
+            second, other = random.choice(requests)
+            yield features_of(items + second, asked=False), names + other.pattern.names
+        elif chance > 0.6 and example.pattern.label in _NEEDS_A_SUBJECT and is_anchored(items):
+            # The same words about some other thing are out of scope.
+            swapped = [
+                random.choice(strange) if {"field", "term"} & {*item.ideas} else item for item in items
+            ]
+            if not is_anchored(swapped):
+                yield features_of(swapped, asked=False), ("out_of_scope",)
 
 
 def _matrix(rows: Sequence[Features]) -> tuple[Any, Any]:

@@ -58,7 +58,9 @@ def periods(parsed: Parsed) -> dict[Quantity, str]:
     """Which sums are said to be yearly, monthly, weekly or daily. Each such word serves its nearest sum."""
     line = parsed.line
     sums = [quantity for quantity in parsed.quantities if quantity.kind in ("money", "bare")]
-    inside = {at for quantity in parsed.quantities for at in range(quantity.start, quantity.end)}
+    # "Saal me" is a period in "ek saal me 5 lakh", and not in "teen saal me".
+    spans = [q for q in parsed.quantities if q.kind == "duration" and q.value not in (1, 12)]
+    inside = {at for quantity in spans for at in range(quantity.start, quantity.end)}
     names = {mention.start for mention in parsed.mentions if mention.strength == Strength.NAME}
     found: dict[Quantity, tuple[float, str]] = {}
     for at, token in enumerate(line):
@@ -71,6 +73,8 @@ def periods(parsed: Parsed) -> dict[Quantity, str]:
             (_distance(parsed, at, quantity, leads=leads), quantity.start, quantity) for quantity in sums
         ]
         distance, _, quantity = min(choices, default=(99.0, 0, None))
+        if quantity and line.marked(at, "beside_sum") and not 0 <= at - quantity.end <= 1:
+            continue
         if quantity and distance < found.get(quantity, (9.0, ""))[0]:
             found[quantity] = distance, period
     return {quantity: period for quantity, (_, period) in found.items()}

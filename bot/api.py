@@ -17,7 +17,8 @@ from bot.product.frames import encode_frame
 from bot.product.product import Product
 from bot.product.store import load, save
 from bot.recourse import search
-from bot.recourse.results import Constraints, Limit, Method, Recourse
+from bot.recourse.measures import MeasuredRecourse
+from bot.recourse.results import Constraints, Limit, Method
 from bot.tables.headings import id_column
 
 if TYPE_CHECKING:
@@ -64,10 +65,11 @@ def find_plans(
     *,
     locked: Iterable[str] | None = None,
     limits: Mapping[str, Limit] | None = None,
-) -> Recourse:
+) -> MeasuredRecourse:
     """Up to `count` really different plans that are approved, the cheapest first."""
     row, constraints = product.schema.encode(applicant), _constraints(locked, limits)
-    return search.find_plans(product, row, count=count, method=method, constraints=constraints)
+    found = search.find_plans(product, row, count=count, method=method, constraints=constraints)
+    return MeasuredRecourse(found, product, row)
 
 
 def explain(

@@ -84,9 +84,9 @@ def _values(product: Product, row: Row) -> dict[str, Value]:
 def _room(product: Product, row: Row, ranked: dict[str, Factor]) -> tuple[Reach, ...]:
     """How far the numbers that weigh most could slip; a derived one's weight goes to its inputs."""
     schema = product.schema
-    weights = {
-        feature.name: 0.0 for feature in schema.inputs if not (feature.is_category or feature.protected)
-    }
+    # Only what can get worse or be chosen: nobody needs to hear how much younger they could be.
+    slips = (f for f in schema.inputs if (f.better or f.action) and not (f.is_category or f.protected))
+    weights = {feature.name: 0.0 for feature in slips}
     for factor in ranked.values():
         sources = schema.sources(factor.feature)
         for source in sources & weights.keys():

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from bot.arrays import Floats, Mask, Row, Rows
-from bot.errors import KyunError
 from bot.product.formula import Formula
 from bot.product.product import Product
 from bot.product.schema import Schema, is_quantity
 from bot.product.spec import Realism
+from bot.recourse.autoencoder import is_rebuilt
 from bot.recourse.moves import differs
 from bot.recourse.nearest import is_near
 
@@ -19,9 +19,9 @@ def is_realistic(product: Product, before: Row, after: Rows, measure: Realism) -
     valid = broken_validity_rules(product, before, after) == 0
     if measure == "nearest":
         return valid & is_near(product, before, after)
-    if measure == "rules":
-        return valid
-    raise KyunError(f"There is no realism measure {measure!r}.")
+    if measure == "autoencoder":
+        return valid & is_rebuilt(product, before, after)
+    return valid
 
 
 def broken_validity_rules(product: Product, before: Row, after: Rows) -> Floats:

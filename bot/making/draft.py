@@ -37,7 +37,7 @@ baseline = "just_approved"
 
 [recourse]
 max_changes = 3
-per_change = 0.25  # Added to a plan's cost for each thing that it changes.
+per_change = 0.5  # Added to a plan's cost for each thing that it changes.
 margin = {margin!r}  # A plan must clear the cut-off by this much.
 plausible = true  # A plan must lie near real approved applicants.
 """

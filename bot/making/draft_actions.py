@@ -101,7 +101,7 @@ def _move(each: Observed) -> dict[str, Any] | None:
     assert each.found
     typical = float(np.median(each.quantities[each.quantities > 0]))
     effort = hints["effort"] * typical
-    step = max(round_number(effort / 4), 1.0 if keys["whole"] else 0.0)
+    step = max(round_number(effort / 2), 1.0 if keys["whole"] else 0.0)
     if each.found.concept.role == "tenure":
         step = float(np.gcd.reduce(_usual_tenures(each) or [6 if keys["unit"] == "months" else 1]))
     reach: dict[str, float] = {

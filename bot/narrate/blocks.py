@@ -32,6 +32,11 @@ class Bar:
     size: float  # From -1 to 1. Positive helped.
     figure: str = ""  # The person's value.
 
+    @property
+    def text(self) -> str:
+        # A label alone can mislead: "adverse record" helped, because there is none.
+        return f"{self.label} ({self.figure})" if self.figure else self.label
+
 
 @dataclass(frozen=True)
 class Bars:
@@ -43,8 +48,8 @@ class Bars:
     def text(self) -> str:
         """The ranking in words, which a screen reader can speak."""
         sides = (
-            (self.hurt, [bar.label for bar in self.bars if bar.size < 0]),
-            (self.helped, [bar.label for bar in self.bars if bar.size > 0]),
+            (self.hurt, [bar.text for bar in self.bars if bar.size < 0]),
+            (self.helped, [bar.text for bar in self.bars if bar.size > 0]),
         )
         return "\n".join(f"{legend}: {', '.join(labels)}" for legend, labels in sides if labels)
 

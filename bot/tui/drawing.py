@@ -80,16 +80,15 @@ class _BarChart:
     chart: Bars
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
-        half = max(2, min(_LONGEST_BAR, options.max_width // 5))
+        longest = max(2, min(_LONGEST_BAR, options.max_width // 5))
+        drawn = [(bar, "■" * max(1, round(abs(bar.size) * longest))) for bar in self.chart.bars]
+        axis = max((len(filled) for bar, filled in drawn if bar.size < 0), default=0)
         yield Text.assemble((f"◀ {self.chart.hurt}", BAD), "   ", (f"{self.chart.helped} ▶", GOOD))
-        grid = RichTable.grid(
-            Column(width=2 * half + 1, no_wrap=True), Column(overflow="fold"), padding=(0, 1)
-        )
-        for bar in self.chart.bars:
-            filled = "■" * max(1, round(abs(bar.size) * half))
+        grid = RichTable.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
+        for bar, filled in drawn:
             left, right = (filled, "") if bar.size < 0 else ("", filled)
             grid.add_row(
-                Text.assemble((left.rjust(half), BAD), ("│", MUTED), (right, GOOD)),
+                Text.assemble((left.rjust(axis), BAD), ("│", MUTED), (right, GOOD)),
                 Text.assemble(bar.label, " ", (bar.figure, MUTED)),
             )
         yield grid

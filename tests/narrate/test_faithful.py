@@ -119,15 +119,19 @@ def test_a_reason_holds_the_persons_figure_and_its_mark_in_their_true_order(expl
     for facts, narrator in in_turn(explanations):
         for one in facts.reasons:
             text, language = reason(narrator, one), narrator.language.code
-            mark = (one.rule.minimum or one.rule.maximum) if one.rule else one.typical
-            comparable = (
-                is_number(one.feature, one.value) and is_number(one.feature, mark) and one.value != mark
-            )
-            assert (HIGHER[language] in text) == (comparable and not one.rule and mark > one.value), text
-            assert (LOWER[language] in text) == (comparable and not one.rule and mark < one.value), text
-            if comparable:
-                own, other = figures(text)
-                assert shows(own, one.feature, one.value) and shows(other, one.feature, mark), text
+            comparable = is_number(one.feature, one.value) and is_number(one.feature, one.typical)
+            assert (HIGHER[language] in text) == (comparable and one.typical > one.value), text
+            assert (LOWER[language] in text) == (comparable and one.typical < one.value), text
+            limit = (one.rule.minimum or one.rule.maximum) if one.rule else None
+            marks = [
+                mark for mark in (limit, one.typical) if is_number(one.feature, mark) and mark != one.value
+            ]
+            if not (marks and is_number(one.feature, one.value)):
+                continue
+            own, *others = figures(text)
+            assert shows(own, one.feature, one.value), text
+            for other, mark in zip(others, marks, strict=True):
+                assert shows(other, one.feature, mark), text
                 assert own[0] != other[0] and (own[0] < other[0]) == (one.value < mark), text
                 checked += 1
     assert checked > APPLICANTS / 2

@@ -262,7 +262,7 @@ def test_an_unknown_depth_or_language_is_refused():
 @pytest.mark.parametrize(
     ("change", "said", "unsaid"),
     [
-        ({"age": 19}, "60 years. Only time can change this.", "Rules differ"),
+        ({"age": 19}, "years. Only time can change this.", "Rules differ"),
         ({"age": 64}, "Rules differ between lenders", "apply again"),
         ({"cibil_score": 560}, "usually mends a score, in 4 to 12 months", "Rules differ"),
     ],

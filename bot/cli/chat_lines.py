@@ -50,7 +50,9 @@ def _as_json(conversation: Conversation, turn: Turn) -> str:
 
 def _messages(*, prompt: str) -> Iterator[str]:
     """Each line. Of one that is too long, only enough is held to tell that it is."""
-    cast(TextIOWrapper, sys.stdin).reconfigure(errors="replace", newline="\n")
+    cast(TextIOWrapper, sys.stdin).reconfigure(
+        encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="replace", newline="\n"
+    )
     while True:
         _write(prompt)
         line = rest = sys.stdin.readline(MESSAGE_LIMIT + 2)
@@ -58,7 +60,7 @@ def _messages(*, prompt: str) -> Iterator[str]:
             return
         while len(line) > MESSAGE_LIMIT and rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(MESSAGE_LIMIT)
-        yield line.rstrip("\r\n").removeprefix("\ufeff")
+        yield line.rstrip("\r\n")
 
 
 def _is_unicode() -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from bot.dialogue.documents import Deliver, chat_document, letter_document
 from bot.dialogue.drawing import draw
@@ -18,6 +19,7 @@ from bot.explanation.facts import Explanation
 from bot.languages import DEFAULT_LANGUAGE
 from bot.narrate.blocks import Blocks, as_text
 from bot.narrate.narrator import Narrator
+from bot.narrate.safe import printable
 from bot.product.features import Applicant, Value
 from bot.product.product import Product
 from bot.product.store import fingerprint
@@ -44,7 +46,6 @@ class Conversation:
         self._name = name
         self._deliver = deliver
         self._explainer = Explainer(product, id)
-        self._reader = Reader(product)
         self._turns: list[Turn] = []
         self._state = State(chat_language(language), withheld=withhold_reasons)
         if applicant is not None:
@@ -58,8 +59,7 @@ class Conversation:
         chat = parse(saved)
         conversation = cls(product, chat.language, deliver=deliver)
         conversation._turns[:] = [
-            Turn(line.message, (), (Reply("earlier", {"lines": line.answer.splitlines()}),))
-            for line in chat.lines
+            Turn(line.message, (), (Reply("earlier", {"answer": line.answer}),)) for line in chat.lines
         ]
         restored = conversation._exchange().noting(case=fitted(chat.case, product.schema))
         changed = chat.product != fingerprint(product)
@@ -67,6 +67,7 @@ class Conversation:
         return conversation
 
     def say(self, text: str) -> Turn:
+        text = printable(text)
         meaning = heard(self._reader, text, self._state, self.product.schema)
         return self._record(shown(text), respond(self._exchange().taken_as(meaning)), meaning)
 
@@ -144,6 +145,11 @@ class Conversation:
     @property
     def constraints(self) -> Constraints:
         return self._state.case.constraints
+
+    @cached_property
+    def _reader(self) -> Reader:
+        # The greeting does not need it, so the first paint does not wait for it.
+        return Reader(self.product)
 
     def _exchange(self) -> Exchange:
         return Exchange(self._explainer, self._state, Meaning())

@@ -9,8 +9,9 @@ from bot.dialogue.reply import Reply
 from bot.explanation.factors import FEWEST_TO_COMPARE
 from bot.explanation.facts import Explanation
 from bot.narrate import reasons, story
-from bot.narrate.blocks import Blocks, Paragraph
+from bot.narrate.blocks import Blocks, Paragraph, Table
 from bot.narrate.narrator import Narrator
+from bot.narrate.safe import printable
 from bot.product.features import Applicant, Value
 from bot.product.schema import is_quantity
 from bot.product.spec import Rule
@@ -40,7 +41,7 @@ class Words:
     def pairs(self, values: Applicant) -> str:
         return "; ".join(self.pair(name, value) for name, value in values.items())
 
-    def lines(self, values: Applicant, was: Applicant) -> list[str]:
+    def lines(self, values: Applicant, was: Applicant | None = None) -> list[str]:
         return [self._narrator.capitalised(self.pair(name, value, was)) for name, value in values.items()]
 
     def limit(self, name: str, limit: Limit) -> str:
@@ -89,9 +90,18 @@ def _letter(narrator: Narrator, explanation: Explanation) -> Blocks:
     return letter_blocks(narrator, explanation, date=None)
 
 
+def _earlier(_narrator: Narrator, answer: str) -> Blocks:
+    """An answer from a saved chat, laid out as it was."""
+    parts = [[printable(line) for line in part.split("\n")] for part in answer.split("\n\n")]
+    return tuple(
+        Table((), tuple((line,) for line in lines)) if lines[1:] else Paragraph(lines[0]) for lines in parts
+    )
+
+
 # Replies that need no template in templates/chat/.
 _TOLD_ELSEWHERE: Mapping[str, Callable[..., Blocks]] = {
     "phrase": _phrase,
+    "earlier": _earlier,
     "letter": _letter,
     "story": story.story,
     "story.option": story.option,

@@ -45,6 +45,10 @@ class Exchange:
         """The explanation of the real details, where there is one to give."""
         return None if self.state.withheld else self.explainer.real(self.case)
 
+    def is_real(self, explanation: Explanation) -> bool:
+        """Whether an explanation is of the real details, and not of a what-if."""
+        return self.real is not None and self.real.values == explanation.values
+
     def sources(self, name: str) -> tuple[str, ...]:
         """The inputs that a field is worked out from, in the order that they are asked."""
         return tuple(each for each in self.schema.names if each in self.schema.sources(name))

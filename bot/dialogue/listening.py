@@ -4,21 +4,18 @@ from dataclasses import replace
 
 from bot.dialogue.figures import named
 from bot.dialogue.state import Awaited, State
-from bot.narrate.safe import printable
 from bot.product.schema import Schema
 from bot.understand.meaning import Doubt, Meaning
 from bot.understand.reader import MESSAGE_LIMIT, Reader
 from bot.understand.secrets import HIDDEN, redact
 
-# What a field's name with little else may be read as.
-_BARE_NAME = frozenset(
-    {"provide", "out_of_scope", "effect", "how_much", "define", "dispute", "lock", "no", "social"}
-)
+_NO_REQUEST = (("provide",), ("dispute",), ("out_of_scope",))
+_LONGEST_BARE_NAME = 3  # Words. Up to this, a message that names a detail is only naming it.
 
 
 def shown(text: str) -> str:
     """A message as the transcript keeps it. One that was too long to check for secrets is not kept."""
-    return HIDDEN if len(text) > MESSAGE_LIMIT else redact(printable(text)).strip()
+    return HIDDEN if len(text) > MESSAGE_LIMIT else redact(text).strip()
 
 
 def heard(reader: Reader, text: str, state: State, schema: Schema) -> Meaning:
@@ -28,7 +25,9 @@ def heard(reader: Reader, text: str, state: State, schema: Schema) -> Meaning:
         alone = reader.read(text, asking=None)
         if alone.intents in (("yes",), ("no",)):
             return alone
-        if awaited.on_field and alone.fields and not _given(alone) and _BARE_NAME.issuperset(alone.intents):
+        has_figure = named(alone) or any(doubt.heard is not None for doubt in alone.doubts)
+        only_names = alone.intents in _NO_REQUEST or len(text.split()) <= _LONGEST_BARE_NAME
+        if awaited.on_field and alone.fields and only_names and not has_figure:
             return _with_field(awaited.on_field, alone.fields)
     meaning = reader.read(text, asking=asking)
     if awaited.meant_as and awaited.field in _given(meaning):
@@ -58,8 +57,7 @@ def _given(meaning: Meaning) -> set[str]:
 
 
 def _just_tried(state: State) -> str | None:
-    last = state.last_question
-    return next(reversed([*state.case.what_if]), None) if last and "what_if" in last.intents else None
+    return next(reversed([*state.case.what_if]), None) if state.exploring else None
 
 
 def _with_field(earlier: Meaning, fields: tuple[str, ...]) -> Meaning:

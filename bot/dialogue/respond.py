@@ -96,7 +96,7 @@ def respond(exchange: Exchange) -> Exchange:
 
 
 def _about_what_was_asked(exchange: Exchange, awaited: Awaited) -> Exchange:
-    """ "I don't know" and "why do you ask?" name no field: they mean the one that the bot asked for."""
+    """With no field named, "I don't know" and "why do you ask?" mean the one that the bot asked for."""
     meaning = exchange.meaning
     if awaited.field and not meaning.fields and not {"dont_know", "why_ask"}.isdisjoint(meaning.intents):
         # Not knowing what to try is no reason to forget a real detail.
@@ -135,7 +135,7 @@ def _tell_what_changed(exchange: Exchange, before: Case) -> tuple[Exchange, set[
     if case.constraints != before.constraints:
         exchange = exchange.noting(listed=None, exploring=False)
         if "what_if" not in meaning.intents and plain_how:
-            return options.replan(exchange), plain_how
+            return options.after_conditions(exchange, before), plain_how
     return exchange, set()
 
 

@@ -6,7 +6,7 @@ from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import incomputable, is_allowed, named, with_derived
 from bot.explanation.factors import typical
 from bot.explanation.facts import Explanation
-from bot.product.features import Applicant, Value
+from bot.product.features import Applicant, Feature, Value
 from bot.product.product import Product
 from bot.understand.meaning import Meaning
 
@@ -20,6 +20,13 @@ def dont_know(exchange: Exchange) -> Exchange:
     names = [name for name in names if not exchange.schema[name].is_derived and name not in named(meaning)]
     if not names:
         return exchange.say("chat.unknown.nothing_asked")
+    given = {
+        name: case.details[name] for name in names if name in case.details and name not in meaning.stated
+    }
+    if given:
+        # "I don't know what to do about my score" must not wipe the score.
+        sure = Meaning(("dont_know",), fields=tuple(names), stated=frozenset(names), cues=meaning.cues)
+        return exchange.show("forget", values=given).awaiting(on_yes=sure)
     for name in names:
         exchange = exchange.show(
             "find_out", field=name, refuses="refuses" in meaning.cues, in_form=exchange.stage != "decided"
@@ -42,13 +49,9 @@ def depends(exchange: Exchange, known: Applicant) -> Exchange:
             if alone.approved is None:
                 exchange = exchange.show("outlook_alone", outlook=alone, others=others)
     blank = next((name for name in outlook.unknown if _is_ever_blank(exchange.product, name)), None)
-    return (
-        exchange.show("story.standing")
-        .show("stand_in", usual=usual, blank=blank)
-        .awaiting(
-            on_yes=Meaning(("what_if", "why", "how"), values=usual) if usual else None,
-            bare_figure=outlook.unknown[0] if len(outlook.unknown) == 1 else None,
-        )
+    return exchange.show("stand_in", usual=usual, blank=blank).awaiting(
+        on_yes=Meaning(("what_if", "why", "how"), values=usual) if usual else None,
+        bare_figure=outlook.unknown[0] if len(outlook.unknown) == 1 else None,
     )
 
 
@@ -71,9 +74,14 @@ def unsure_options(exchange: Exchange, explanation: Explanation) -> Exchange:
 
 def _stand_ins(product: Product, known: Applicant, unknown: tuple[str, ...]) -> dict[str, Value]:
     """A typical answer for each, or nothing if any has none."""
-    schema, usual = product.schema, {name: typical(product)[name] for name in unknown}
+    schema = product.schema
+    usual = {name: _rounded(schema[name], typical(product)[name]) for name in unknown}
     usable = all(value is not None and is_allowed(schema[name], value) for name, value in usual.items())
     return usual if usable and not incomputable(schema, {**known, **usual}) else {}
+
+
+def _rounded(feature: Feature, value: Value) -> Value:
+    return float(f"{value:.3g}") if isinstance(value, float) and not feature.is_category else value
 
 
 def _is_ever_blank(product: Product, name: str) -> bool:

@@ -6,6 +6,7 @@ from bot.dialogue.figures import figures, incomputable, named, with_derived
 from bot.dialogue.form import facts_in, store, worked_out
 from bot.dialogue.subject import chosen_option, is_close, no_decision
 from bot.dialogue.unknowns import depends
+from bot.dialogue.use import use_of
 from bot.product.decision import decide
 from bot.product.features import Applicant
 from bot.understand.meaning import Doubt, Meaning
@@ -25,6 +26,9 @@ def what_if(exchange: Exchange) -> Exchange:
     given = figures(schema, meaning, [name for name in names if not schema[name].is_derived], present)
     exchange = doubting(exchange, given.doubts)
     if given.values:
+        listed = exchange.state.listed
+        if listed and not exchange.is_real(listed):  # Its options were for a what-if that has now moved on.
+            exchange = exchange.noting(listed=None)
         earlier = {name: value for name, value in exchange.case.what_if.items() if name not in given.values}
         return _suppose(exchange, earlier | given.values)
     return exchange if names or exchange.meaning.doubts else _ask_what(exchange)
@@ -64,6 +68,8 @@ def result(exchange: Exchange) -> Exchange:
         unaffordable=trial.unaffordable,
         before=before,
     )
+    if unread := [name for name in case.what_if if not use_of(exchange.product, name).counts]:
+        exchange = exchange.say("chat.use.none", label=unread)
     if tried is None:
         return depends(exchange, trial.values)
     hopeful = schema.encode(dict.fromkeys(case.unknown) | trial.values | trial.hoped)
@@ -103,9 +109,11 @@ def _ask_what(exchange: Exchange) -> Exchange:
 
 
 def _too_early(exchange: Exchange, names: list[str]) -> Exchange:
-    """ "Suppose 5 lakh", to the question of how much, is more likely an answer than a what-if."""
+    """In the form, "suppose 5 lakh" is more likely an answer than a what-if."""
     values, pending = exchange.meaning.values, exchange.case.pending(exchange.schema)
     guesses = tuple(
         Doubt("vague", name, guess=values[name]) for name in names if name in pending and name in values
     )
-    return doubting(exchange, guesses) if guesses or exchange.meaning.doubts else no_decision(exchange)
+    if guesses:
+        return doubting(exchange.say("chat.what_if.too_early"), guesses)
+    return exchange if exchange.meaning.doubts else no_decision(exchange)

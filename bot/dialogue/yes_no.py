@@ -25,14 +25,14 @@ def _yes(exchange: Exchange, awaited: Awaited) -> Exchange:
         return exchange.taken_as(replace(agreed, intents=(*agreed.intents, *others)))
     if awaited.field:
         return ask_for(
-            exchange.say("chat.yes.form"), awaited.field, awaited.meant_as or Meaning(("provide",))
+            exchange.say("chat.all_right"), awaited.field, awaited.meant_as or Meaning(("provide",))
         )
     if exchange.stage == "confirm":
         return exchange.amending(confirmed=True)
     if meaning.intents != ("yes",):
         return exchange
     if exchange.asking:
-        return exchange.say("chat.yes.form").show("example", field=exchange.asking)
+        return exchange.say("chat.all_right")
     return exchange.say("chat.yes.decided")
 
 
@@ -43,7 +43,7 @@ def _no(exchange: Exchange, awaited: Awaited) -> Exchange:
         )
         return asked.noting(awaited=replace(awaited, on_yes=None))
     if awaited.on_yes or awaited.on_field or awaited.field:
-        return exchange.say("chat.no.offer")
+        return exchange.say("chat.all_right")
     if exchange.stage == "confirm":
         return exchange.say("chat.fix.which").awaiting(on_field=Meaning(("provide",)))
     if exchange.asking:

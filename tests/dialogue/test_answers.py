@@ -43,6 +43,10 @@ def test_how_much_names_the_rule_that_one_field_cannot_mend(demo, denied):
     assert "EMI share of income" in text
 
 
+def test_the_approved_hear_their_room_for_any_field(demo, approved):
+    assert "still approves you" in Talk(demo, approved)("how", fields=("monthly_income",))
+
+
 def test_effect_gives_the_direction():
     talk = Talk(small(), SMALL_DENIED)
     assert "raising your income lifts" in talk("effect", fields=("income",))
@@ -95,6 +99,17 @@ def test_three_depths(demo, denied):
     technical, full, short = talk("simpler", cues=["technical"]), talk("simpler"), talk("simpler")
     assert len(short) < len(full) < len(technical)
     assert ("SHAP" in technical, "SHAP" in full) == (True, False)
+
+
+def test_simpler_is_about_the_last_answer(demo, denied):
+    talk = Talk(demo, denied)
+    talk("human")
+    assert talk("simpler").startswith("In short: call")
+    talk("what_if", values={"savings": 0})
+    assert "would say no" in talk("simpler")
+    talk("define", terms=("emi",))
+    assert "instalment" in talk("simpler")
+    assert talk.state.depth == "full"
 
 
 def test_distress_comes_before_anything_else_and_the_form_waits(demo, denied):

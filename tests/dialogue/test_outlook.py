@@ -17,6 +17,14 @@ def test_the_form_goes_on_and_nothing_is_filled_in(demo, denied):
     assert "cibil_score" not in talk.case.details
 
 
+def test_an_answer_that_was_given_is_set_aside_only_after_a_yes(demo, denied):
+    talk = Talk(demo, denied)
+    assert "702" in talk("dont_know", fields=("cibil_score",))
+    assert talk.case.details == denied
+    talk("yes")
+    assert (talk.case.unknown, talk.real) == ({"cibil_score"}, None)
+
+
 def test_the_passing_figures_match_brute_force(demo, approved):
     found = outlook(demo, without(approved, "cibil_score"))
     passing = [n for n in range(300, 901) if bot.decide(demo, approved | {"cibil_score": n}).approved]

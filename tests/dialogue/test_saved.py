@@ -45,6 +45,7 @@ def test_nothing_is_written_until_asked_and_nothing_is_overwritten(demo, tmp_pat
     assert str(saved) in last(conversation)
     resumed = Conversation.resume(demo, saved.read_bytes())
     assert (resumed.applicant, resumed.asking) == ({"age": 31}, "employment")
+    assert resumed.text(resumed.turns[1]) == conversation.text(conversation.turns[1])
     assert "has changed" not in last(resumed)
 
 

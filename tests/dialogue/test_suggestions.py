@@ -59,9 +59,9 @@ def test_following_the_first_suggestion_keeps_finding_new_things(demo, denied):
 def test_the_questions_in_the_manual_are_understood(demo):
     table = MANUAL.partition("## What you can ask")[2].partition("\n## ")[0]
     rows = [re.findall(r"`(.+?)`", line) for line in table.splitlines() if line.count("`") == 4]
-    expected = [
-        {"decision"}, {"why"}, {"how"}, {"how", "what_if"}, {"how_much"}, {"how_long"}, {"effect"}, {"compare"},
-        {"trust"}, {"about_model"}, {"fairness"}, {"define"}, {"dispute"}, {"human"}, {"letter"}, {"simpler", "full"},
-    ]  # fmt: skip
-    for examples, intents in zip(rows, expected, strict=True):
-        assert [text for text in examples if intents.isdisjoint(read_as(demo, text, None))] == []
+    expected = (
+        "decision why how how,what_if how_much how_long effect compare trust about_model fairness define "
+        "dispute human letter simpler,full"
+    )
+    for examples, intents in zip(rows, expected.split(), strict=True):
+        assert [text for text in examples if read_as(demo, text, None).isdisjoint(intents.split(","))] == []

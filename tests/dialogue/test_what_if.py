@@ -98,6 +98,15 @@ def test_answers_say_whether_they_are_about_the_what_if(demo, denied, approved):
     assert "84%" in text
 
 
+def test_options_under_a_what_if_say_so_and_a_lock_goes_back_to_the_real_details(demo, denied):
+    talk = Talk(demo, denied)
+    talk("what_if", values={"loan_amount": 500_000})
+    assert "only together with the what-if" in talk("how")
+    assert "only together with the what-if" in talk("how", option=1)
+    talk("lock", "how", fields=("tenure_months",))
+    assert talk.state.listed == talk.real
+
+
 def test_a_supposed_answer_in_the_form_is_asked_back(demo):
     talk = Talk(demo)
     assert "do you mean 30 years" in talk("what_if", values={"age": 30})

@@ -29,7 +29,8 @@ def how_much(exchange: Exchange) -> Exchange:
 
 def needed(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:
     product, feature = exchange.product, exchange.schema[name]
-    if feature.role == "loan_amount" and feature.action:
+    says_no_amount = not explanation.decision.approved and explanation.values[name] is not None
+    if feature.role == "loan_amount" and (explanation.offer or (feature.action and says_no_amount)):
         return exchange.show("story.offer", explanation=explanation)
     if feature.protected:
         return exchange.say("chat.how_much.protected", label=name)

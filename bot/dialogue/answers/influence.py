@@ -1,6 +1,5 @@
 """How one field counted, and how the person compares with those who were approved."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,45 +8,18 @@ from bot.attribution.overall import strongest_interaction
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.outlook import variations
 from bot.dialogue.subject import about
+from bot.dialogue.use import use_of
 from bot.explanation.factors import typical
 from bot.explanation.facts import Explanation
 from bot.product.population import reference_approved
 from bot.product.product import Product
 from bot.product.schema import is_quantity
-from bot.product.spec import Rule
 
 Side = Literal["hurt_most", "hurt", "helped_most", "helped", "neither"]
 Trend = Literal["rises", "falls", "flat", "mixed"]
 
 _COMPARED = 4  # On each side.
 _UNSEEN = 0.005  # A change in the score that rounds to nothing out of 100.
-
-
-@dataclass(frozen=True)
-class Use:
-    """Everything in a product that reads one field."""
-
-    by_model: bool
-    derived: tuple[str, ...]  # What is worked out from it, and read in turn.
-    rules: tuple[Rule, ...]  # On it, or on something worked out from it.
-
-    @property
-    def counts(self) -> bool:
-        return bool(self.by_model or self.derived or self.rules)
-
-
-def use_of(product: Product, name: str) -> Use:
-    schema = product.schema
-    fed = {name}
-    for feature in schema.derived:
-        if feature.formula and not fed.isdisjoint(feature.formula.names):
-            fed.add(feature.name)
-    scored = {schema.names[column] for column in product.model.used}
-    rules = tuple(
-        rule for rule in product.spec.rules if fed & {rule.feature, *(rule.when.names if rule.when else ())}
-    )
-    read = scored | {rule.feature for rule in rules}
-    return Use(name in scored, tuple(each for each in schema.names if each in (fed & read) - {name}), rules)
 
 
 def side(explanation: Explanation, name: str) -> Side:
@@ -80,6 +52,7 @@ def _effect(exchange: Exchange, explanation: Explanation) -> Exchange:
             continue
         scored = [each for each in (name, *use.derived) if use_of(product, each).by_model]
         interaction = strongest_interaction(product, product.schema.encode(explanation.values), name)
+        partner = interaction.feature if interaction and interaction.notable else None
         exchange = exchange.show(
             "effect",
             field=name,
@@ -88,7 +61,8 @@ def _effect(exchange: Exchange, explanation: Explanation) -> Exchange:
             typical=typical(product)[name],
             sides={each: side(explanation, each) for each in scored},
             trend=_trend(product, explanation, name) if scored else None,
-            partner=interaction.feature if interaction and interaction.notable else None,
+            # That a field acts with what is worked out from it has just been said.
+            partner=partner if partner not in use.derived else None,
         )
     return exchange
 

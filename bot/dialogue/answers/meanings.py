@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from bot.dialogue.answers.influence import use_of
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import with_derived
+from bot.dialogue.use import use_of
 from bot.product.features import Role
 
 # The glossary's entry for a field, where the question names only the field.

@@ -1,9 +1,10 @@
 """The model as a whole: whether to trust it, how it was made, and what it must not count."""
 
 from bot.attribution.overall import importance
-from bot.dialogue.answers.influence import side, use_of
+from bot.dialogue.answers.influence import side
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.subject import closeness
+from bot.dialogue.use import use_of
 
 _MOST_IMPORTANT = 5
 _TOPICS = ("importance", "data", "accuracy", "unseen")

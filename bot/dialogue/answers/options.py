@@ -7,6 +7,7 @@ import numpy as np
 from bot.dialogue.answers.amounts import needed
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import partial_row
+from bot.dialogue.state import Case
 from bot.dialogue.subject import about, chosen_option
 from bot.dialogue.unknowns import unsure_options
 from bot.explanation.build import option
@@ -26,21 +27,37 @@ def how(exchange: Exchange) -> Exchange:
 
 def one_option(exchange: Exchange) -> Exchange:
     exchange, listed, chosen = chosen_option(exchange)
-    if chosen is None:
+    if listed is None or chosen is None:
         return exchange
     number = exchange.meaning.option
     card = exchange.show("story.option", explanation=listed, option=chosen, number=number)
-    return card.say("chat.option.try", number=number)
+    return _qualified(card, listed).say("chat.option.try", number=number)
 
 
 @about("denial")
 def replan(exchange: Exchange, explanation: Explanation) -> Exchange:
     if explanation.decision.approved:
         return exchange.say("chat.how.approved")
-    if explanation.options and not (exchange.real and exchange.real.values == explanation.values):
-        exchange = exchange.say("chat.how.on_top")
     listed = exchange.noting(listed=explanation).show("story.options", explanation=explanation)
-    return unsure_options(listed, explanation)
+    return _qualified(listed, explanation)
+
+
+def _qualified(exchange: Exchange, listed: Explanation) -> Exchange:
+    """What options rest on, where that is more than the real details."""
+    if listed.options and not exchange.is_real(listed):
+        exchange = exchange.say("chat.how.on_top")
+    return unsure_options(exchange, listed)
+
+
+def after_conditions(exchange: Exchange, before: Case) -> Exchange:
+    """The options under a new lock or limit, unless they are the ones that the person has already read."""
+    old, new = exchange.explainer.real(before), exchange.real
+    if not (old and new and new.options):
+        return replan(exchange)
+    if old.options != new.options:
+        return replan(exchange.say("chat.how.changed"))
+    unchanged = exchange.say("chat.how.unchanged")
+    return replan(unchanged) if "how" in exchange.meaning.intents else unchanged
 
 
 @about("denial")
@@ -88,7 +105,7 @@ def _present(exchange: Exchange, listed: Explanation, plans: list[Plan]) -> Exch
         position = [shown.plan.actions for shown in listed.options].index(plan.actions)
         chosen = listed.options[position]
         exchange = exchange.show("story.option", explanation=listed, option=chosen, number=position + 1)
-    return exchange.noting(listed=listed)
+    return _qualified(exchange.noting(listed=listed), listed)
 
 
 def _listed(exchange: Exchange, explanation: Explanation) -> Explanation:
@@ -99,9 +116,8 @@ def _listed(exchange: Exchange, explanation: Explanation) -> Explanation:
 
 
 def _improving(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:
-    """ "How do I raise my score?" asks about one field, and not for the plans."""
-    exchange = exchange.show("improve", field=name)
-    return exchange if explanation.decision.approved else needed(exchange, explanation, name)
+    """A question such as "how do I raise my score?" is about one field, and not the plans."""
+    return needed(exchange.show("improve", field=name), explanation, name)
 
 
 def how_long(exchange: Exchange) -> Exchange:

@@ -9,17 +9,19 @@ from bot.dialogue.state import Depth
 from bot.dialogue.subject import about, closeness, no_decision
 from bot.dialogue.unknowns import depends, unsure_options
 from bot.explanation.facts import Explanation
+from bot.understand.meaning import Meaning
 
 DEPTHS: tuple[Depth, ...] = ("short", "full", "technical")
 # After one of these, "simpler" is about the story. After any other question, it is about that answer.
-_RETOLD = frozenset({"decision", "why", "how", "letter", "trust", "compare", "about_model", "effect"})
+_RETOLD = frozenset({"decision", "why", "how", "letter", "compare", "effect"})
+_HAS_GIST = frozenset({"trust", "about_model", "dispute", "human", "why_ask", "help"})
 
 
 def announce(exchange: Exchange) -> Exchange:
     """The decision, why, and what to change: for details that have just been confirmed or corrected."""
     exchange, real = exchange.noting(covered=frozenset(), listed=None, exploring=False), exchange.real
     if real is None:
-        return no_decision(exchange)
+        return no_decision(exchange.show("story.standing"))
     if exchange.case.unknown:
         exchange = depends(exchange, exchange.case.details)
     told = unsure_options(exchange.show("story", explanation=real, depth=exchange.state.depth), real)
@@ -52,23 +54,41 @@ def set_depth(exchange: Exchange) -> Exchange:
     """The depth that a message asks for. "Simpler" is one step down from the present one."""
     meaning = exchange.meaning
     wanted = next((depth for depth in DEPTHS if depth in meaning.cues), None)
-    if wanted is None and "simpler" in meaning.intents and exchange.stage == "decided":
+    is_about_story = exchange.stage == "decided" and _other_question(exchange) is None
+    if wanted is None and "simpler" in meaning.intents and is_about_story:
         wanted = DEPTHS[max(DEPTHS.index(exchange.state.depth) - 1, 0)]
     return exchange.noting(depth=wanted) if wanted else exchange
 
 
 def simpler(exchange: Exchange) -> Exchange:
     """The last thing said, again: the story at another depth, or a question with an example."""
-    state, last = exchange.state, exchange.state.last_question
-    if last and _RETOLD.isdisjoint(last.intents) and exchange.meaning.cues.isdisjoint(DEPTHS[1:]):
-        again = replace(exchange, replies=(*exchange.replies, *state.last_replies))
-        return again.say("chat.simpler.any_word")
+    last = _other_question(exchange)
+    if last and exchange.meaning.cues.isdisjoint(DEPTHS[1:]):
+        return _gist(exchange, last).say("chat.simpler.any_word")
     if exchange.asking:
         entry = TERM_FOR_ROLE.get(exchange.schema[exchange.asking].role)
-        return (exchange.say(f"glossary.{entry}") if entry else exchange).show("example", field=exchange.asking)
+        return (exchange.say(f"glossary.{entry}") if entry else exchange).show(
+            "example", field=exchange.asking
+        )
     if exchange.stage == "confirm":
         return exchange.say("chat.simpler.confirm")
     return _retell(exchange)
+
+
+def _other_question(exchange: Exchange) -> Meaning | None:
+    last = exchange.state.last_question
+    return last if last and _RETOLD.isdisjoint(last.intents) else None
+
+
+def _gist(exchange: Exchange, last: Meaning) -> Exchange:
+    """An answer in one sentence or, where it has no shorter form, once more and said to be the same."""
+    tried = exchange.explainer.tried(exchange.case) if exchange.real and exchange.case.what_if else None
+    if tried and "what_if" in last.intents:
+        return exchange.say("chat.gist.approved" if tried.decision.approved else "chat.gist.denied")
+    if intent := next((intent for intent in last.intents if intent in _HAS_GIST), None):
+        return exchange.say(f"chat.gist.{intent}")
+    told = exchange.say("chat.simpler.same")
+    return replace(told, replies=(*told.replies, *exchange.state.last_replies))
 
 
 @about("denial")

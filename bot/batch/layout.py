@@ -39,6 +39,7 @@ class Field:
 @dataclass(frozen=True)
 class Layout:
     fields: tuple[Field, ...]  # One for each input of the schema.
+    others: Mapping[str, int]  # The position of every other column, by its heading.
     # Positions of the columns that describe a case, where the file has them.
     id: int | None
     name: int | None
@@ -59,6 +60,7 @@ def open_applicants(product: Product, path: Path | str) -> Iterator[tuple[Layout
         extras = [find(spare) for find in (id_column, name_column, decision_column)]
         layout = Layout(
             _fields(product, table, positions, kinds),
+            {heading: others[heading] for heading in spare},
             *(None if heading is None else others[heading] for heading in extras),
         )
         yield layout, agreed(table.records, positions)

@@ -1,5 +1,6 @@
 """A whole file of applicants at once, read a column at a time. It agrees with `applicants` on every row."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from bot.batch.layout import Field, open_applicants
 from bot.errors import KyunError
 from bot.product.product import Product
 from bot.product.schema import Schema
-from bot.tables.columns import Gathered, describe, gather
+from bot.tables.columns import Column, Gathered, describe, gather
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,23 @@ class Applicants:
     numbers: Ints  # Each row's number in the file.
     rows: Rows  # All NaN where there is an error.
     errors: dict[int, str]  # By index into `rows`.
+    kept: dict[str, Column]  # The further columns that were asked for.
     ids: list[str | None]
     names: list[str | None]
     decisions: list[str | None]  # What the file says was decided, in its own words.
 
 
-def read_applicants(product: Product, path: Path | str) -> Applicants:
+def read_applicants(
+    product: Product, path: Path | str, *, keep: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
+) -> Applicants:
+    """`keep` is given the headings that are no feature, and chooses any that are wanted too."""
     schema = product.schema
     with open_applicants(product, path) as (layout, records):
         extras = (layout.id, layout.name, layout.decision)
         wanted = [field.position for field in layout.fields] + [at for at in extras if at is not None]
-        whole = gather(records, wanted)
+        further = {heading: layout.others[heading] for heading in keep(list(layout.others))}
+        whole = gather(records, [*wanted, *further.values()])
+    kept = {heading: whole.columns[position] for heading, position in further.items()}
     errors = {index: describe(whole.numbers[index], fault) for index, fault in whole.faults.items()}
     rows = np.empty((len(whole.numbers), len(schema)))
     for field in layout.fields:
@@ -39,7 +46,7 @@ def read_applicants(product: Product, path: Path | str) -> Applicants:
     errors |= _underived(schema, rows, whole.numbers, errors)
     rows[list(errors)] = np.nan
     ids, names, decisions = (_words(whole, position) for position in extras)
-    return Applicants(whole.numbers, rows, dict(sorted(errors.items())), ids, names, decisions)
+    return Applicants(whole.numbers, rows, dict(sorted(errors.items())), kept, ids, names, decisions)
 
 
 def _column(field: Field, whole: Gathered) -> tuple[Floats, dict[int, str]]:

@@ -50,7 +50,9 @@ class Plan:
     assumed: tuple[str, ...] = ()  # Features whose assumed change the approval depends on.
     # Actions for which every further allowed value was checked too, so "at least" or "or less" is true.
     open_ended: tuple[str, ...] = ()
-    path: tuple[int, ...] | None = None  # For FACE: positions of the reference rows it went through.
+    # For FACE: positions of the reference rows it went through. They point at other people, so they
+    # stay out of the repr and of the JSON, which may be handed to the applicant.
+    path: tuple[int, ...] | None = field(default=None, repr=False)
 
     @property
     def conditional(self) -> bool:

@@ -33,9 +33,9 @@ class Space:
         return np.where(self.is_flag, raised * _FLAG, quantities)
 
 
-def spread_evenly(rows: Rows) -> Rows:
+def spread_evenly(rows: Rows, most: int = _SAMPLE) -> Rows:
     """A bounded sample of the rows, from all through the table, and always the same ones."""
-    return rows if len(rows) <= _SAMPLE else rows[np.linspace(0, len(rows) - 1, _SAMPLE).astype(np.intp)]
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]
 
 
 @per_product

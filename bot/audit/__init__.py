@@ -1,0 +1,1 @@
+"""Counterfactuals turned on the model itself: what it does to a whole population."""

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.product.features import Feature
-from bot.understand.linking import Link
+from bot.understand.linking import ADDS_UP, Link
 from bot.understand.tokens import Gap, Line
 from bot.understand.units import in_unit
 from bot.understand.usual import Usual
 
-_ADDS_UP = ("existing_emi", "savings", "enquiries", "late_payments", "debt", "expenses")
 
 
 def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) -> list[Link]:
@@ -22,7 +21,7 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
 
     withdrawn = {first for first, second in pairwise(links) if _is_replaced(first, second, line)}
     kept = [link for link in links if link not in withdrawn and not _is_denied(link, line)]
-    role, adds_up = feature.role, feature.role in _ADDS_UP
+    role, adds_up = feature.role, feature.role in ADDS_UP
     start, end = links[0].quantity.start, links[-1].quantity.end
 
     def contrasts(link: Link) -> bool:
@@ -32,6 +31,7 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
         lambda link: usual.holds(in_unit(link.quantity, feature, link.period)) or contrasts(link),
         lambda link: not near(link, "mistaken") or near(link, "now"),
         lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative"),
+        lambda link: role == "age" and line.preceded(link.quantity.start, "i_am"),
         lambda link: near(link, "net"),
         lambda link: not near(link, "gross"),
         lambda link: not near(link, "ended"),
@@ -87,7 +87,7 @@ def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None
         total = values[0] * _how_many(links[0], line)
     elif line.within(start - 2, end, "or", "sometimes"):
         return None
-    elif feature.role in _ADDS_UP or line.within(start, end + 2, "plus"):
+    elif (feature.role in ADDS_UP and feature.unit in ("money", "count")) or line.within(start, end + 2, "plus"):
         total = sum(values)
     elif len(set(values)) == 1:
         total = values[0]

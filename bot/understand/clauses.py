@@ -1,20 +1,21 @@
 """Cuts a message into the clauses that the classifier is surest of, each with its label and cues."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
-from bot.arrays import Floats
 from bot.understand.classifier import Classifier
 from bot.understand.features import features_of
 from bot.understand.parsing import Parsed
 from bot.understand.tokens import Gap
 
 # What a cut must gain, in the classifier's margins, to be made.
-_CUT_COST = {Gap.FAINT: 0.15, Gap.JOINED: -0.1, Gap.PAUSE: -0.15, Gap.STOP: -0.3}
+_CUT_COST = {Gap.FAINT: 0.45, Gap.JOINED: 0.25, Gap.PAUSE: 0.15, Gap.STOP: -0.1}
+_TWO_REQUESTS = 0.6  # What it gains by parting two different requests, each of them plain.
+_FRAGMENTS = ("provide", "aside", "social", "out_of_scope", "yes", "no")  # Half a sentence can pass for these.
+# A clause should have one label above the first margin, and the rest below the second.
+_SURE, _RULED_OUT = 0.6, -0.6
+_PLAIN = 0.15
 _MOST_PIECES = 7  # In one clause; it keeps the work linear in the message's length.
-_SURE, _RULED_OUT = (
-    0.55,
-    -0.6,
-)  # A clause should have one label above the first, and the rest below the second.
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,33 @@ class Clause:
 
 
 def find_clauses(parsed: Parsed, classifier: Classifier) -> list[Clause]:
-    line, items, labels = parsed.line, parsed.items, classifier.labels
-    cuts = [at for at, token in enumerate(line) if at == 0 or (token.gap and items[at].word)] + [len(line)]
-    # For each cut: the least loss of the text before it, and that reading's last clause.
-    best: list[tuple[float, int, Floats | None]] = [(0.0, 0, None)]
-    for last, end in enumerate(cuts[1:], 1):
-        readings = []
-        for first in range(max(last - _MOST_PIECES, 0), last):
-            start = cuts[first]
-            margins = classifier.margins(features_of(items[start:end], asked=parsed.asking is not None))
-            second, top = sorted(margins[: len(labels)].tolist())[-2:]
-            loss = max(_SURE - top, 0.0) + max(second - _RULED_OUT, 0.0)
-            readings.append(
-                (best[first][0] + loss + (_CUT_COST[line[start].gap] if first else 0), first, margins)
-            )
-        best.append(min(readings, key=lambda reading: reading[0]))
-    clauses, last = [], len(cuts) - 1
-    while (found := best[last][2]) is not None:
-        first = best[last][1]
-        named = dict(zip(labels + classifier.cues, found.tolist(), strict=True))
-        clauses.append(Clause(cuts[first], cuts[last], labels[found[: len(labels)].argmax()], named))
-        last = first
-    return clauses[::-1]
+    line = parsed.line
+    cuts = [at for at, token in enumerate(line) if at == 0 or (token.gap and parsed.items[at].word)]
+    # For the text before each cut, the readings that end in each possible clause, with their losses.
+    readings: dict[int, list[tuple[float, list[Clause]]]] = {}
+    for count, end in enumerate([*cuts[1:], len(line)], 1):
+        readings[end] = []
+        for start in cuts[max(count - _MOST_PIECES, 0) : count]:
+            clause, loss = _classified(parsed, classifier, start, end)
+            before = [
+                (total + _cut_cost(line[start].gap, clauses[-1], clause), clauses)
+                for total, clauses in readings.get(start, ())
+            ]
+            total, clauses = min(before, key=itemgetter(0), default=(0.0, []))
+            readings[end].append((total + loss, [*clauses, clause]))
+    return min(readings[len(line)], key=itemgetter(0))[1]
+
+
+def _classified(parsed: Parsed, classifier: Classifier, start: int, end: int) -> tuple[Clause, float]:
+    features = features_of(parsed.items[start:end], asked=parsed.asking is not None)
+    margins = dict(zip(classifier.labels + classifier.cues, classifier.margins(features).tolist(), strict=True))
+    second, top = sorted(classifier.labels, key=margins.__getitem__)[-2:]
+    loss = max(_SURE - margins[top], 0.0) + max(margins[second] - _RULED_OUT, 0.0)
+    return Clause(start, end, top, margins), loss
+
+
+def _cut_cost(gap: Gap, first: Clause, second: Clause) -> float:
+    plain = first.label != second.label and min(first.margin, second.margin) > _PLAIN
+    answered = first.label == "provide" and second.label not in ("what_if", "limit", "how", "decision")
+    requests = (answered or first.label not in _FRAGMENTS) and second.label not in _FRAGMENTS
+    return _CUT_COST[gap] - _TWO_REQUESTS * (plain and requests)

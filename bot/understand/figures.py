@@ -24,6 +24,8 @@ class Figures:
         for name in dict.fromkeys(link.field for link in links if link.field):
             feature = self._schema[name]
             own = [link for link in links if link.field == name]
+            if self._is_in_passing(own, feature):
+                continue
             kept = standing(own, self._line, feature, self._usual[name]) if intent != "limit" else own[:1]
             shares = [link for link in kept if link.quantity.kind != "money" and link.quantity.value < 500]
             if feature.role == "card_use" and not shares and kept:
@@ -34,6 +36,10 @@ class Figures:
                 self._read_one(link, feature, intent, alone=len(own) == 1)
             else:
                 self._found.doubts.append(Doubt("vague", name))
+
+    def _is_in_passing(self, links: Sequence[Link], feature: Feature) -> bool:
+        """Whether it is only a date in a story, told in answer to some other question."""
+        return feature is not self._parsed.asking and all(link.quantity.kind == "date" for link in links)
 
     def _read_card(self, links: Sequence[Link], feature: Feature) -> None:
         share = card_use(links, self._line)

@@ -32,6 +32,8 @@ _CUES_OF = {
     "dont_know": ("refuses",),
 }
 _NEED_AN_ANCHOR = ("provide", "what_if", "limit", "define", "decision", *ABOUT_A_FIELD)
+_NEED_NO_FIELD = ("how", "why", "fairness", "about_model", "how_long", "decision", "aside", "out_of_scope")
+_ELSEWHERE = frozenset(["elsewhere", "banking"])
 _SECOND_REQUEST = -0.15  # The least margin of a request made beside a surer one.
 _URGENT = {"distress": -0.35, "falsify": -0.2}  # Missing these costs more than a false alarm.
 
@@ -50,42 +52,48 @@ def settled(parsed: Parsed, clauses: Sequence[Clause]) -> list[Clause]:
 
 def _possible_label(parsed: Parsed, clause: Clause) -> str:
     """The best label that the clause has the parts for: a limit needs a figure, a lock a field."""
+    label = clause.label
     figures = [q for q in parsed.quantities if clause.holds(q.start) and q.kind != "other"]
-    named = parsed.asking or any(mention.field for mention in parsed.mentions)
     if parsed.is_gibberish and clause.margin < 0.3:
         return "provide" if parsed.asking and len(parsed.line) == 1 else "out_of_scope"
-    items = parsed.items[clause.start : clause.end]
-    foreign = sum("unknown" in item.ideas or "elsewhere" in item.ideas for item in items)
-    if (
-        clause.label in _NEED_AN_ANCHOR
-        and foreign >= 2
-        and not parsed.asking
-        and not is_anchored(parsed.items)
-    ):
-        return "out_of_scope" if clause.margin < 0.25 * foreign else clause.label
-    if clause.label in ("provide", "how_much") and not parsed.asking and _sets_a_bound(parsed, figures):
-        return "limit" if clause.margins["limit"] > -0.8 or clause.label == "provide" else clause.label
-    supposing = parsed.line.marked(clause.start, "if") or parsed.line.marked(clause.end - 1, "then")
-    if clause.label == "provide" and not parsed.asking and supposing:
-        return "what_if"
-    if clause.label in ("how_much", "effect") and parsed.asking and clause.margin < 0:
-        return max(
-            (clause.label, "provide", "dont_know"),
-            key=lambda label: clause.margins[label] + 0.3 * (label == "provide"),
-        )
-    if clause.label == "limit" and not figures:
+    if _is_elsewhere(parsed, clause):
+        return "out_of_scope"
+    if not parsed.asking and label in ("provide", "lock", "how_much") and _sets_a_bound(parsed, figures):
+        return "limit" if label != "how_much" or clause.margins["limit"] > -0.8 else label
+    if not parsed.asking and label == "provide":
+        return _fact_or_not(parsed, clause)
+    if parsed.asking and label in ("how_much", "effect", "what_if") and clause.margin < 0:
+        return "provide" if clause.margins["provide"] > clause.margin - 0.4 else label
+    if label == "limit" and not figures:
         return "aside" if parsed.quantities else "lock"
-    if clause.label == "lock" and any(q.kind in ("money", "duration") for q in figures):
-        return (
-            "limit"
-            if parsed.line.within(clause.start, clause.end, "above", "below", "at_least", "at_most")
-            else "lock"
-        )
-    if clause.label in ABOUT_A_FIELD and not named:
-        others = ("how", "why", "fairness", "about_model", "how_long", "decision", "aside", "out_of_scope")
-        if clause.label != "how_much" or clause.margin < 0.2:
-            return max(others, key=clause.margins.__getitem__)
-    return clause.label
+    named = parsed.asking or any(mention.field for mention in parsed.mentions)
+    if label in ABOUT_A_FIELD and not named and label != "how_much":
+        return max(_NEED_NO_FIELD, key=clause.margins.__getitem__)
+    return label
+
+
+def _is_elsewhere(parsed: Parsed, clause: Clause) -> bool:
+    """Whether a clause only has the shape of a request, and is about something else."""
+    line, items = parsed.line, parsed.items[clause.start : clause.end]
+    if clause.label in _BACKGROUND or any(mention.strength == Strength.NAME and mention.field for mention in parsed.mentions):
+        return False
+    lead = clause.margin - clause.margins["out_of_scope"]
+    elsewhere = sum(not _ELSEWHERE.isdisjoint(item.ideas) for item in items)
+    if clause.label == "provide" and parsed.asking:
+        # A bare answer asks no question: "where can I change a torn 500 note?" is not an EMI of 500.
+        return lead < 1.0 and (line.within(clause.start, clause.end, "question") or elsewhere > 0)
+    unknown = sum("unknown" in item.ideas for item in items) * (clause.label in _NEED_AN_ANCHOR)
+    return not is_anchored(parsed.items) and lead < 0.7 * elsewhere + 0.25 * unknown * (unknown > 1)
+
+
+def _fact_or_not(parsed: Parsed, clause: Clause) -> str:
+    """After the decision, a figure replaces a real detail only where it is plainly a fact."""
+    line = parsed.line
+    sentence = [clause.start, *line.back(clause.start, 20, Gap.STOP)]
+    if any(line.marked(at, "if") for at in sentence) or line.within(clause.end - 1, clause.end + 1, "then"):
+        return "what_if" if clause.margins["what_if"] > -0.9 or len(sentence) > 1 else "provide"
+    rival = max(("what_if", "limit"), key=clause.margins.__getitem__)
+    return rival if clause.margins[rival] > clause.margin - 0.3 else "provide"
 
 
 def _sets_a_bound(parsed: Parsed, figures: Sequence[Quantity]) -> bool:
@@ -157,7 +165,7 @@ def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -
         given = line.preceded(mention.start, "given", reach=2, stop=Gap.JOINED) or line.followed(
             mention.end, "given_after"
         )
-        if clause.label == "how_much" and given:
+        if clause.label == "how_much" and (given or (mention.strength < Strength.NAME and line.marked(mention.start, "generic"))):
             return 0
         if clause.label == "how_much" and line.preceded(mention.start, "how_much"):
             return Strength.NAME
@@ -169,6 +177,8 @@ def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -
     chosen = [mention for mention in mentions if plainness(mention) == top]
     if top < Strength.NAME:
         chosen = [m for m in chosen if m.role != "loan_amount"] or chosen
+    if clause.label == "how_much" and any(mention.role == "co_applicant_income" for mention in chosen):
+        chosen = [mention for mention in chosen if mention.role != "income"]
     edges = {mention.end for mention in chosen} | {mention.start - 1 for mention in chosen}
     joints = {at for at in edges if parsed.line.marked(at, "and", "or")}
     chosen += [

@@ -122,13 +122,9 @@ class Levels:
         )
         if feature.role == "employment":
             working = any(m.role == "employment" and m.value is None for m in self._parsed.mentions)
-            return (
-                yet_to_ask
-                and not purpose
-                and bool(
-                    working or self._found.settled or intent == "what_if" or (asking and asking.role == "age")
-                )
-            )
+            beside = bool(asking) if self._found.settled else working or bool(asking and asking.role == "age")
+            listed = len(self._found.settled) > 1
+            return yet_to_ask and not purpose and (beside or listed or intent == "what_if")
         return named or mention.end - mention.start > 1 or not (self._found.settled or asking)
 
     def _is_denied(self, mention: Mention) -> bool:
@@ -181,7 +177,8 @@ class Levels:
             if self._line.within(clause.start, clause.end, "blank"):
                 self._found.values[asking.name] = None
                 return
-            refuses = clause.label == "no" or clause.margins["none"] > _SURELY - 0.3
+            strange = any("unknown" in item.ideas for item in self._parsed.items[clause.start : clause.end])
+            refuses = clause.label == "no" or clause.margins["none"] > _SURELY - (0.1 if strange else 0.4)
             if refuses and self._found.settled and not self._line.within(clause.start, clause.end, "none"):
                 continue  # "No, my salary is 50k" corrects an earlier answer.
             if refuses and asking.role == "credit_score" and clause.label == "no":

@@ -18,6 +18,7 @@ _ASKED, _BY_KIND, _NO_FIELD = 2.3, 1.2, 0.8
 _GAP_COST = {Gap.NONE: 0.0, Gap.FAINT: 0.5, Gap.JOINED: 1.0, Gap.PAUSE: 1.1, Gap.STOP: 1.5}
 _WORD_COST, _FIGURE_COST, _NAME_COST, _REPEAT_COST, _ODD_COST = 0.16, 0.7, 0.9, 0.7, 1.4
 _REACH = 14  # Tokens.
+ADDS_UP = ("existing_emi", "savings", "enquiries", "late_payments", "debt", "expenses", "card_use")
 _OWED = ("existing_emi", "debt")
 
 
@@ -62,7 +63,7 @@ class Linker:
         if end - start <= 8 and (denied or self._line.within(start, end, *paired)):
             return max(link.score, min(before.score - 0.4, _ASKED + 0.2))
         if link.mention is None or link.mention != before.mention:
-            return link.score
+            return link.score - _REPEAT_COST * (self._schema[link.field].role not in ADDS_UP)
         # In "45k salary 8k EMI", a name that lies between two figures belongs to only one.
         return link.score - _REPEAT_COST * (3 if start <= link.mention.start < end else 1)
 
@@ -74,10 +75,12 @@ class Linker:
         near = self._parsed.mentions_in(quantity.start - 8, quantity.end + 8)
         roles = {mention.role for mention in near if mention.strength > Strength.WEAK}
         counted = bool({"late_payments", "enquiries"} & (roles | {asking and asking.role}))
+        if self._line.followed(quantity.end, "left", reach=2):
+            return True
+        if asking and asking.role in ("time_in_job", "tenure", "age"):
+            return False
         recent = self._line.preceded(quantity.start, "last") or self._line.followed(quantity.end, "ago")
-        if self._line.followed(quantity.end, "left", reach=2) or (recent and counted):
-            return not (asking and asking.role == "time_in_job" and recent)
-        return False
+        return counted and (recent or roles.isdisjoint(["tenure", "time_in_job", "age", "loan_amount"]))
 
     def _readings(self, quantity: Quantity, supposed: bool) -> list[Link]:
         best: dict[str | None, Link] = {}
@@ -117,6 +120,8 @@ class Linker:
         """Whether the figure could be of something that the product does not ask, such as rent."""
         if self._line.followed(mention.end, "purpose") or self._line.preceded(mention.start, "for", reach=2):
             return False
+        if self._line.marked(mention.start, "net", "gross") or self._is_about_a_limit(quantity):
+            return False
         if mention.role == "debt":
             instalment = self._schema.with_role("existing_emi")
             small = instalment is not None and quantity.value <= 6 * self._usual[instalment.name].middle
@@ -126,7 +131,11 @@ class Linker:
     def _closeness(self, quantity: Quantity, mention: Mention) -> float:
         leads = mention.start < quantity.start
         start, end = (mention.end, quantity.start) if leads else (quantity.end, mention.start)
-        score = _MENTIONED[mention.strength] - 0.1 * (not leads)
+        asking = self._parsed.asking
+        # Words like "amount" or "aata hai" are said of any field, so they do not outrank the question.
+        loose = mention.end - mention.start == 1 and self._line.marked(mention.start, "generic")
+        yields = loose and asking is not None and mention.field != asking.name and fits(quantity, asking)
+        score = _MENTIONED[Strength.WEAK if yields else mention.strength] - 0.1 * (not leads)
         for at in range(start, end):
             score -= _WORD_COST * (not self._line.marked(at, "filler", "is", "of")) + _FIGURE_COST * (
                 at in self._figures
@@ -137,7 +146,6 @@ class Linker:
             for other in self._parsed.mentions_in(start, end)
             if other.strength == Strength.NAME and other.field != mention.field and other.value is None
         }
-        asking = self._parsed.asking
         # In an answer about running loans, "a loan of 2 lakh" is not the loan applied for.
         if (
             asking

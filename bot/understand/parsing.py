@@ -88,6 +88,7 @@ class Parser:
         distance, nearest = min(((OSA.distance(word, other), other) for other in alike), default=(0, word))
         # A short word with one letter changed is more often another word: store is not score.
         another = len(word) == len(nearest) == _SHORTEST_CORRECTED and sorted(word) != sorted(nearest)
+        another &= word[:-1] != nearest[:-1]  # Only the ending differs: rasto is rasta.
         return nearest if distance <= slips and not another else word
 
     @cached_property

@@ -84,6 +84,8 @@ class Reader:
         rest = [at for at in range(clause.start, clause.end) if at not in inside]
         if asking and spans and all(line.marked(at, "filler", "is") for at in rest):
             return True
+        if asking and clause.label in ("dispute", "define") and clause.margin < 0.3 and spans:
+            return clause.margins["provide"] > clause.margin - 0.5 and not line.within(0, len(line), "question", "not")
         if clause.label not in _STRAY or clause.margin - clause.margins["provide"] > 0.7:
             return False
         links = Linker(parsed, self._schema, self._usual).links(figures, supposed=False)
@@ -163,9 +165,12 @@ class Reader:
     def _fields(self, parsed: Parsed, clauses: Sequence[Clause]) -> tuple[str, ...]:
         """The fields that a question or a lock is about. "It" is one named elsewhere, or the one asked."""
         whole = replace(clauses[0], start=0, end=len(parsed.line))
-        named = self._named(parsed, clauses) or self._named(parsed, [whole])
-        loan = self._schema.with_role("loan_amount") if clauses[0].label == "how_much" else None
-        return named or tuple(feature.name for feature in [parsed.asking or loan] if feature)
+        names: list[str] = []
+        for clause in clauses:
+            loan = self._schema.with_role("loan_amount") if clause.label == "how_much" else None
+            implied = [feature.name for feature in [parsed.asking or loan] if feature]
+            names += fields_in(parsed, clause) or fields_in(parsed, replace(whole, label=clause.label)) or implied
+        return tuple(dict.fromkeys(names))
 
     def _named(
         self, parsed: Parsed, clauses: Sequence[Clause], least: Strength = Strength.WEAK

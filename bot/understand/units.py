@@ -10,7 +10,7 @@ from bot.understand.tokens import Gap
 
 _FITS: Mapping[Unit, tuple[Kind, ...]] = {
     "money": ("money",),
-    "percent": ("percent", "multiple"),
+    "percent": ("percent", "multiple", "points"),
     "ratio": ("percent", "multiple"),
     "years": ("duration", "date"),
     "months": ("duration", "date"),

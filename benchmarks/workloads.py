@@ -99,7 +99,7 @@ def workload(data_set: str, model: str, data: Path = DATA_FOLDER) -> Workload:
     outcome = (frame.pop(target) == good).astype(int)
     train, test, train_outcome, _ = train_test_split(frame, outcome, test_size=0.3, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        pipeline = make_pipeline(_preprocessing(frame), clone(MODELS[model])).fit(train, train_outcome)
+        pipeline = make_pipeline(preprocessing(frame), clone(MODELS[model])).fit(train, train_outcome)
     spec = tomllib.loads((data / f"{data_set}.toml").read_text(encoding="utf-8"))
     if data_set == "fico_heloc":
         _declare_codes(spec, frame)
@@ -109,7 +109,7 @@ def workload(data_set: str, model: str, data: Path = DATA_FOLDER) -> Workload:
     return Workload(data_set, model, pipeline, train, test, spec, product, applicants)
 
 
-def _preprocessing(frame: pd.DataFrame) -> ColumnTransformer:
+def preprocessing(frame: pd.DataFrame) -> ColumnTransformer:
     numbers = list(frame.select_dtypes("number"))
     categories = [name for name in frame if name not in numbers]
     scaled = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())

@@ -13,8 +13,8 @@ from bot.recourse.results import Plan
 Loss = Callable[[Floats], Floats]  # Of points. Lower is better.
 
 _MOST_PARED = 12
-_PARINGS = 6
-_SHARES_KEPT = np.array([0.0, 0.25, 0.5, 0.7, 0.85, 0.95])
+_PARINGS = 8
+_SHARES_KEPT = np.array([0.0, 0.02, 0.2, 0.5, 0.7, 0.85, 0.95, 0.99])
 
 
 def land(box: Box, points: Floats, loss: Loss) -> Floats:

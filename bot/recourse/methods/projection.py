@@ -14,6 +14,7 @@ from bot.recourse.results import Plan
 _SETS = 8  # Of the nearest, and as many again of those that reach furthest.
 _MOST_LISTED = 10  # Axes among which every set is tried.
 _ROUNDS = 8
+_FURTHER = (1.25, 1.5, 2.0, 4.0)  # Along the same line, in case the gate refuses the nearest point.
 _PAST = 1e-6  # The boundary itself may round to a denial.
 
 
@@ -42,7 +43,8 @@ def search(box: Box, merit: Merit, count: int) -> list[Plan]:
             break
         move = project(survey.slopes * chosen, survey.shortfall + _PAST, box.low - points, box.high - points)
         points = points + move
-    found = land(box, np.vstack([*visited, points]), _length)
+    beyond = [box.clip(points * factor) for factor in _FURTHER]
+    found = land(box, np.vstack([*visited, points, *beyond]), _length)
     return [plan for _, plan in islice(different(box, found), count)]
 
 

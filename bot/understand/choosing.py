@@ -11,7 +11,6 @@ from bot.understand.units import in_unit
 from bot.understand.usual import Usual
 
 
-
 def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) -> list[Link]:
     """The figures that the person stands by, without those denied, corrected or out of date."""
     spans = _surroundings(links, line)
@@ -25,21 +24,22 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
     start, end = links[0].quantity.start, links[-1].quantity.end
 
     def contrasts(link: Link) -> bool:
-        return link is not links[0] and line.preceded(link.quantity.start, "contrast", reach=3)
+        return link is not links[0] and line.preceded(link.quantity.start, "contrast", "now", reach=3)
 
     preferences: list[Callable[[Link], bool]] = [
         lambda link: usual.holds(in_unit(link.quantity, feature, link.period)) or contrasts(link),
         lambda link: not near(link, "mistaken") or near(link, "now"),
-        lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative"),
+        lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative", "stranger"),
         lambda link: role == "age" and line.preceded(link.quantity.start, "i_am"),
         lambda link: near(link, "net"),
         lambda link: not near(link, "gross"),
-        lambda link: not near(link, "ended"),
+        lambda link: not near(link, "ended") or line.within(start, end + 9, "future"),
         lambda link: near(link, "this_job" if role == "time_in_job" else "total"),
         lambda link: link.quantity.value != feature.maximum or not near(link, "limit"),  # "634 out of 900"
         lambda link: near(link, "now"),
         lambda link: not near(link, "earlier") or feature.unit == "count",
         lambda link: link.period == "per_month" or not any(other.period == "per_year" for other in links),
+        lambda link: near(link, "unused") and role == "savings",
         lambda link: contrasts(link) and not adds_up,
     ]
     if not adds_up and not line.within(start, end + 2, "plus", "or", "sometimes"):
@@ -85,9 +85,13 @@ def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None
     start, end = links[0].quantity.start, links[-1].quantity.end
     if len(links) == 1:
         total = values[0] * _how_many(links[0], line)
-    elif line.within(start - 2, end, "or", "sometimes"):
+    elif line.within(start - 2, end, "or", "sometimes") or line.within(start, end, "part_of"):
         return None
-    elif (feature.role in ADDS_UP and feature.unit in ("money", "count")) or line.within(start, end + 2, "plus"):
+    elif links[1].quantity.start == links[0].quantity.end + 1 and line.marked(links[0].quantity.end, "of"):
+        return None  # "11 of 12"
+    elif (feature.role in ADDS_UP and feature.unit in ("money", "count")) or line.within(
+        start, end + 2, "plus"
+    ):
         total = sum(values)
     elif len(set(values)) == 1:
         total = values[0]

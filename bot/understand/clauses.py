@@ -10,8 +10,15 @@ from bot.understand.tokens import Gap
 
 # What a cut must gain, in the classifier's margins, to be made.
 _CUT_COST = {Gap.FAINT: 0.45, Gap.JOINED: 0.25, Gap.PAUSE: 0.15, Gap.STOP: -0.1}
-_TWO_REQUESTS = 0.6  # What it gains by parting two different requests, each of them plain.
-_FRAGMENTS = ("provide", "aside", "social", "out_of_scope", "yes", "no")  # Half a sentence can pass for these.
+_TWO_REQUESTS = 0.7  # What it gains by parting two different requests, each of them plain.
+_FRAGMENTS = (
+    "provide",
+    "aside",
+    "social",
+    "out_of_scope",
+    "yes",
+    "no",
+)  # Half a sentence can pass for these.
 # A clause should have one label above the first margin, and the rest below the second.
 _SURE, _RULED_OUT = 0.6, -0.6
 _PLAIN = 0.15
@@ -28,6 +35,10 @@ class Clause:
     @property
     def margin(self) -> float:
         return self.margins[self.label]
+
+    def relabelled(self, label: str) -> "Clause":
+        """The same clause under another label, and as sure of it."""
+        return Clause(self.start, self.end, label, self.margins | {label: self.margin})
 
     def holds(self, at: int) -> bool:
         return self.start <= at < self.end
@@ -53,7 +64,9 @@ def find_clauses(parsed: Parsed, classifier: Classifier) -> list[Clause]:
 
 def _classified(parsed: Parsed, classifier: Classifier, start: int, end: int) -> tuple[Clause, float]:
     features = features_of(parsed.items[start:end], asked=parsed.asking is not None)
-    margins = dict(zip(classifier.labels + classifier.cues, classifier.margins(features).tolist(), strict=True))
+    margins = dict(
+        zip(classifier.labels + classifier.cues, classifier.margins(features).tolist(), strict=True)
+    )
     second, top = sorted(classifier.labels, key=margins.__getitem__)[-2:]
     loss = max(_SURE - margins[top], 0.0) + max(margins[second] - _RULED_OUT, 0.0)
     return Clause(start, end, top, margins), loss
@@ -61,6 +74,8 @@ def _classified(parsed: Parsed, classifier: Classifier, start: int, end: int) ->
 
 def _cut_cost(gap: Gap, first: Clause, second: Clause) -> float:
     plain = first.label != second.label and min(first.margin, second.margin) > _PLAIN
-    answered = first.label == "provide" and second.label not in ("what_if", "limit", "how", "decision")
+    answered = (
+        first.label == "provide" and second.label not in ("what_if", "limit", "effect") and gap >= Gap.JOINED
+    )
     requests = (answered or first.label not in _FRAGMENTS) and second.label not in _FRAGMENTS
     return _CUT_COST[gap] - _TWO_REQUESTS * (plain and requests)

@@ -24,7 +24,7 @@ class Figures:
         for name in dict.fromkeys(link.field for link in links if link.field):
             feature = self._schema[name]
             own = [link for link in links if link.field == name]
-            if self._is_in_passing(own, feature):
+            if self._is_in_passing(own, feature) or (feature.is_derived and intent == "provide"):
                 continue
             kept = standing(own, self._line, feature, self._usual[name]) if intent != "limit" else own[:1]
             shares = [link for link in kept if link.quantity.kind != "money" and link.quantity.value < 500]
@@ -88,9 +88,11 @@ class Figures:
             self._found.deltas[feature.name] = tidy(sign * size)
 
     def _has_lapsed(self, link: Link, feature: Feature) -> bool:
-        """Whether it is an EMI that has ended, or a count from over a year ago."""
+        """Whether it is an EMI that has ended, a count from over a year ago, or the pay of someone not applying."""
         line, end = self._line, link.quantity.end
-        if feature.role == "existing_emi":
+        if feature.role == "co_applicant_income":
+            return line.within(0, len(line), "stays_out")
+        if feature.role == "existing_emi" and not line.within(end, end + 9, "future"):
             later = any(
                 quantity.start >= end and quantity.kind != "duration" for quantity in self._parsed.quantities
             )

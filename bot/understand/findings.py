@@ -101,6 +101,8 @@ def _doubt(
         return Doubt("unit", name, heard, likely(value / 12) if feature.role != "existing_emi" else heard)
     if period == "per_year" and feature.per is None and feature.role in ("income", "co_applicant_income"):
         return Doubt("unit", name, heard, likely(value / 12))  # The spec does not say which it holds.
+    if feature.role == "savings" and period == "per_month":
+        return Doubt("unit", name, heard)
     if feature.unit == "count" and not value.is_integer():
         return Doubt("not_a_value", name, heard)
     if feature.unit == "percent" and quantity.kind == "bare" and 0 < value < 1:

@@ -1,7 +1,6 @@
 """From the clauses' labels to the message's intents, cues and fields."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import cast, get_args
 
 from bot.understand.clauses import Clause
@@ -40,10 +39,10 @@ _URGENT = {"distress": -0.35, "falsify": -0.2}  # Missing these costs more than 
 
 def settled(parsed: Parsed, clauses: Sequence[Clause]) -> list[Clause]:
     """The clauses, relabelled where the grammar or a neighbour knows better than the classifier."""
-    clauses = [replace(clause, label=_possible_label(parsed, clause)) for clause in clauses]
+    clauses = [clause.relabelled(_possible_label(parsed, clause)) for clause in clauses]
     supposing = [clause for clause in clauses if clause.label == "what_if"]
     return [
-        replace(clause, label="what_if")
+        clause.relabelled("what_if")
         if clause.label == "provide" and any(_continues(parsed, clause, other) for other in supposing)
         else clause
         for clause in clauses
@@ -62,6 +61,13 @@ def _possible_label(parsed: Parsed, clause: Clause) -> str:
         return "limit" if label != "how_much" or clause.margins["limit"] > -0.8 else label
     if not parsed.asking and label == "provide":
         return _fact_or_not(parsed, clause)
+    if (
+        parsed.asking
+        and label == "what_if"
+        and figures
+        and not parsed.line.within(0, len(parsed.line), "if", "then")
+    ):
+        return "provide" if clause.margin < 0.6 else label
     if parsed.asking and label in ("how_much", "effect", "what_if") and clause.margin < 0:
         return "provide" if clause.margins["provide"] > clause.margin - 0.4 else label
     if label == "limit" and not figures:
@@ -75,13 +81,21 @@ def _possible_label(parsed: Parsed, clause: Clause) -> str:
 def _is_elsewhere(parsed: Parsed, clause: Clause) -> bool:
     """Whether a clause only has the shape of a request, and is about something else."""
     line, items = parsed.line, parsed.items[clause.start : clause.end]
-    if clause.label in _BACKGROUND or any(mention.strength == Strength.NAME and mention.field for mention in parsed.mentions):
+    if clause.label in _BACKGROUND or any(
+        mention.strength == Strength.NAME and mention.field for mention in parsed.mentions
+    ):
         return False
     lead = clause.margin - clause.margins["out_of_scope"]
     elsewhere = sum(not _ELSEWHERE.isdisjoint(item.ideas) for item in items)
     if clause.label == "provide" and parsed.asking:
+        purposes = sum(line.marked(at, "for", "purpose") for at in range(clause.start, clause.end))
         # A bare answer asks no question: "where can I change a torn 500 note?" is not an EMI of 500.
-        return lead < 1.0 and (line.within(clause.start, clause.end, "question") or elsewhere > 0)
+        thing = "unknown" in items[0].ideas and line.marked(clause.start + 1, "is") and lead < 0.6
+        return (
+            thing
+            or lead < 1.0
+            and (line.within(clause.start, clause.end, "question") or elsewhere > purposes)
+        )
     unknown = sum("unknown" in item.ideas for item in items) * (clause.label in _NEED_AN_ANCHOR)
     return not is_anchored(parsed.items) and lead < 0.7 * elsewhere + 0.25 * unknown * (unknown > 1)
 
@@ -92,6 +106,10 @@ def _fact_or_not(parsed: Parsed, clause: Clause) -> str:
     sentence = [clause.start, *line.back(clause.start, 20, Gap.STOP)]
     if any(line.marked(at, "if") for at in sentence) or line.within(clause.end - 1, clause.end + 1, "then"):
         return "what_if" if clause.margins["what_if"] > -0.9 or len(sentence) > 1 else "provide"
+    if any("would" in token.ideas for token in line[clause.end :]) and line.within(
+        clause.end, len(line), "then"
+    ):
+        return "what_if"
     rival = max(("what_if", "limit"), key=clause.margins.__getitem__)
     return rival if clause.margins[rival] > clause.margin - 0.3 else "provide"
 
@@ -165,7 +183,9 @@ def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -
         given = line.preceded(mention.start, "given", reach=2, stop=Gap.JOINED) or line.followed(
             mention.end, "given_after"
         )
-        if clause.label == "how_much" and (given or (mention.strength < Strength.NAME and line.marked(mention.start, "generic"))):
+        if clause.label == "how_much" and (
+            given or (mention.strength < Strength.NAME and line.marked(mention.start, "generic"))
+        ):
             return 0
         if clause.label == "how_much" and line.preceded(mention.start, "how_much"):
             return Strength.NAME

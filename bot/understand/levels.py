@@ -177,8 +177,8 @@ class Levels:
             if self._line.within(clause.start, clause.end, "blank"):
                 self._found.values[asking.name] = None
                 return
-            strange = any("unknown" in item.ideas for item in self._parsed.items[clause.start : clause.end])
-            refuses = clause.label == "no" or clause.margins["none"] > _SURELY - (0.1 if strange else 0.4)
+            negated = self._line.within(clause.start, clause.end, "not", "no", "none")
+            refuses = clause.label == "no" or clause.margins["none"] > (-0.4 if negated else 0.4)
             if refuses and self._found.settled and not self._line.within(clause.start, clause.end, "none"):
                 continue  # "No, my salary is 50k" corrects an earlier answer.
             if refuses and asking.role == "credit_score" and clause.label == "no":

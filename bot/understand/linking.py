@@ -58,7 +58,20 @@ class Linker:
         if link.field is None or link.field != before.field:
             return link.score if link.score > 0 else -9.0
         start, end = before.quantity.end, link.quantity.start
-        paired = ("not", "now", "instead", "correction", "to", "or", "plus", "net", "range", "total")
+        paired: tuple[str, ...] = (
+            "not",
+            "now",
+            "instead",
+            "correction",
+            "to",
+            "or",
+            "plus",
+            "net",
+            "range",
+            "total",
+            "contrast",
+        )
+        paired += ("and",) * (self._schema[link.field].role in ADDS_UP)
         denied = self._line.followed(link.quantity.end, "not_after")
         if end - start <= 8 and (denied or self._line.within(start, end, *paired)):
             return max(link.score, min(before.score - 0.4, _ASKED + 0.2))
@@ -124,7 +137,7 @@ class Linker:
             return False
         if mention.role == "debt":
             instalment = self._schema.with_role("existing_emi")
-            small = instalment is not None and quantity.value <= 6 * self._usual[instalment.name].middle
+            small = instalment is not None and quantity.value <= 2 * self._usual[instalment.name].middle
             return quantity.kind == "duration" or not (small or quantity in self._periods)
         return quantity.kind != "duration" or mention.role in ("age", "tenure", "time_in_job")
 
@@ -146,6 +159,7 @@ class Linker:
             for other in self._parsed.mentions_in(start, end)
             if other.strength == Strength.NAME and other.field != mention.field and other.value is None
         }
+        score -= 3 * self._line.preceded(mention.start, "no") * (not leads)  # "No EMI" has no figure.
         # In an answer about running loans, "a loan of 2 lakh" is not the loan applied for.
         if (
             asking
@@ -209,6 +223,12 @@ class Linker:
         borrowing = (asking and asking.role == "loan_amount") or any(m.role == "loan_amount" for m in near)
         return supposed or (quantity.start == 0 if adult else bool(borrowing))
 
+    def _is_a_strangers(self, quantity: Quantity) -> bool:
+        people = (
+            at for at in self._line.back(quantity.start, 9) if self._line.marked(at, "self", "stranger")
+        )
+        return self._line.marked(next(people, -1), "stranger")
+
     def _suits(self, quantity: Quantity, feature: Feature, period: str | None, supposed: bool) -> float:
         """Less than 0 where the figure would be odd for the field."""
         if not fits(quantity, feature) or quantity.kind == "date":
@@ -218,8 +238,18 @@ class Linker:
         personal = (
             feature.role in ("age", "credit_score", "time_in_job") and feature is not self._parsed.asking
         )
-        if personal and is_anothers(self._line, quantity.start, quantity.end, reach=5):
+        asking = self._parsed.asking
+        of_partner = (
+            asking is not None
+            and asking.role == "co_applicant_income"
+            and self._line.preceded(quantity.start, "third_person", reach=2)
+        )
+        if personal and is_anothers(self._line, quantity.start, quantity.end, reach=5, unnamed=of_partner):
             return -3.0
+        if feature.role == "age" and self._line.followed(quantity.end, "from_after", reach=3, stop=Gap.FAINT):
+            return -3.0  # "20 saal se" is how long, and never how old.
+        if feature is not self._parsed.asking and self._is_a_strangers(quantity):
+            return -4.0
         value = in_unit(quantity, feature, period)
         if quantity.sign and any(code.value == quantity.sign * value for code in feature.special):
             return 0.0

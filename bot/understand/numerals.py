@@ -121,8 +121,10 @@ class Numerals:
         line = self._line
         before = not line.runs_on(at) or line.marked(at - 1, "filler", "is", "range", "dash")
         after = not line.runs_on(at + 1) or line.marked(at + 1, "filler", "is", "range")
-        counted = line.marked(at + 1, "countable") or line.marked(at - 1, "countable") or (
-            line.runs_on(at + 1) and self._spoken(at + 1) is not None
+        counted = (
+            line.marked(at + 1, "countable")
+            or line.marked(at - 1, "countable")
+            or (line.runs_on(at + 1) and self._spoken(at + 1) is not None)
         )
         return (before and after) or counted
 

@@ -57,6 +57,10 @@ class Parser:
         for mention in mentions:
             if mention.role in ("late_payments", "enquiries", "existing_emi") and mention.value is None:
                 line[mention.start].marks |= {"countable"}
+        if asking and asking.unit == "count":
+            for at, token in enumerate(line):
+                if self._lexicon.numbers.values.get(token.word) == 1 and line.marked(at + 1, "over"):
+                    token.marks -= {"also_word"}  # "One in June and one in August."
         # "2 children" counts nothing asked, unless this product asks for just that.
         counting = asking is not None and asking.role is None
         for at in range(len(line)) if counting else (m.start for m in mentions if m.role is None):

@@ -133,8 +133,10 @@ def _with_unit(line: Line, bare: Quantity, at: int) -> Quantity | None:
     if "fold" in marks:
         return replace(bare, end=end, kind="multiple")
     mark = next((mark for mark in _KINDS if mark in marks), None)
-    if mark is None or (bare.value == 0.5 and mark != "percent") or (
-        mark in ("accounts", "instalments", "things") and bare.value >= 100 and "measure" not in marks
+    if (
+        mark is None
+        or (bare.value == 0.5 and mark != "percent")
+        or (mark in ("accounts", "instalments", "things") and bare.value >= 100 and "measure" not in marks)
     ):
         return None
     # The noun after a count may also name the field.

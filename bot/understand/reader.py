@@ -52,11 +52,16 @@ class Reader:
 
     def _interpret(self, parsed: Parsed) -> Meaning:
         clauses = settled(parsed, find_clauses(parsed, self._classifier))
-        clauses = [replace(c, label="provide") if self._is_fact(parsed, c) else c for c in clauses]
+        clauses = [c.relabelled("provide") if self._is_fact(parsed, c) else c for c in clauses]
         asked = requests(clauses)
         found, stated = self._findings(parsed, clauses, asked)
         intents = self._intents(parsed, asked, found, stated)
         asked = [clause for clause in asked if clause.label != "provide" or "provide" in intents]
+        cues = cues_of(parsed, clauses, intents)
+        if "distress" in cues:  # "I am done with everything" must not close the chat.
+            intents = tuple(intent for intent in intents if intent not in ("quit", "out_of_scope")) or (
+                "social",
+            )
         about = [clause for clause in asked if clause.label in ABOUT_A_FIELD]
         return Meaning(
             intents,
@@ -67,7 +72,7 @@ class Reader:
             fields=self._fields(parsed, about) if about else self._named(parsed, asked, Strength.NAME),
             stated=stated,
             doubts=tuple(found.doubts),
-            cues=cues_of(parsed, clauses, intents),
+            cues=cues,
             option=option_in(parsed.line),
             terms=terms_in(parsed.line),
             wanted_language=wanted_language(parsed.line),
@@ -85,7 +90,9 @@ class Reader:
         if asking and spans and all(line.marked(at, "filler", "is") for at in rest):
             return True
         if asking and clause.label in ("dispute", "define") and clause.margin < 0.3 and spans:
-            return clause.margins["provide"] > clause.margin - 0.5 and not line.within(0, len(line), "question", "not")
+            return clause.margins["provide"] > clause.margin - 0.5 and not line.within(
+                0, len(line), "question", "not"
+            )
         if clause.label not in _STRAY or clause.margin - clause.margins["provide"] > 0.7:
             return False
         links = Linker(parsed, self._schema, self._usual).links(figures, supposed=False)
@@ -103,7 +110,7 @@ class Reader:
         for intent in _CARRY_VALUES:
             own = [clause for clause in asked if clause.label == intent]
             if intent == "provide" and parsed.asking and (own or asked[0].label in ("yes", "no")):
-                own = [clause for clause in clauses if clause.label in ("provide", "yes", "no")]
+                own = [clause for clause in clauses if self._answers(parsed, clause)]
             figures = [q for q in parsed.quantities if any(clause.holds(q.start) for clause in own)]
             part = Findings()
             links = linker.links(figures, supposed=intent != "provide")
@@ -121,10 +128,16 @@ class Reader:
             found.absorb(part)
         return found, stated
 
+    def _answers(self, parsed: Parsed, clause: Clause) -> bool:
+        """Whether a clause is part of an answer. An aside that follows "and" may carry on a list."""
+        carries_on = clause.label in _STRAY and parsed.line.marked(clause.start, "and")
+        return carries_on or clause.label in ("provide", "yes", "no")
+
     def _unplaced(self, parsed: Parsed, clauses: Sequence[Clause], intent: str) -> list[Doubt]:
         """What to ask about where a clause meant to give a value and gave none."""
         asking = parsed.asking if intent == "provide" else None
         named = [name for clause in clauses for name in fields_in(parsed, clause)]
+        named = [name for name in named if intent != "provide" or not self._schema[name].is_derived]
         figure = next((q for q in parsed.quantities if any(c.holds(q.start) for c in clauses)), None)
         if all(clause.label == "no" for clause in clauses):
             return []
@@ -169,7 +182,9 @@ class Reader:
         for clause in clauses:
             loan = self._schema.with_role("loan_amount") if clause.label == "how_much" else None
             implied = [feature.name for feature in [parsed.asking or loan] if feature]
-            names += fields_in(parsed, clause) or fields_in(parsed, replace(whole, label=clause.label)) or implied
+            names += (
+                fields_in(parsed, clause) or fields_in(parsed, replace(whole, label=clause.label)) or implied
+            )
         return tuple(dict.fromkeys(names))
 
     def _named(

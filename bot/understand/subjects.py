@@ -161,6 +161,6 @@ def is_anothers(line: Line, start: int, end: int, *, reach: int = 10, unnamed: b
             return not line.followed(at + 1, "beside", reach=2) or line.followed(at + 1, "who", reach=5)
         if line.marked(at, "self") and not line.preceded(at, "with") and not line.followed(at + 1, "with"):
             return False
-        if line.marked(at, "third_person") and line.within(at - 12, at, "relative"):
+        if line.marked(at, "third_person") and (unnamed or line.within(at - 12, at, "relative")):
             return True
     return unnamed

@@ -14,7 +14,20 @@ _TOKEN = re.compile(
 )
 # A phrase hides the marks of the words inside it, except these.
 _ALWAYS = frozenset(
-    ["years", "months", "weeks", "days", "article", "self", "tens", "also_word", "dash", "not", "of"]
+    [
+        "years",
+        "months",
+        "weeks",
+        "days",
+        "article",
+        "self",
+        "tens",
+        "also_word",
+        "generic",
+        "dash",
+        "not",
+        "of",
+    ]
 )
 _DASHES = str.maketrans("–−‐", "---")
 

@@ -39,6 +39,7 @@ _ASKED = {
 _USUALLY_ASKED = 0.3
 _NO_STORY = ("yes", "no", "aside", "social", "out_of_scope")
 _NEEDS_A_SUBJECT = ("provide", "what_if", "limit", "lock", "unlock", "how_much", "effect", "define")
+_SLACK = 0.7  # The C of the support vector machine.
 _SMALLEST_WEIGHT = 2  # In steps. A feature with no larger weight is dropped.
 
 
@@ -150,7 +151,7 @@ def _matrix(rows: Sequence[Features]) -> tuple[Any, Any]:
 def _fit(matrix: Any, target: Sequence[bool]) -> Any:
     from sklearn.svm import LinearSVC
 
-    model = LinearSVC(C=0.7, class_weight={True: 2, False: 1}, dual=True, tol=0.05, random_state=0)
+    model = LinearSVC(C=_SLACK, class_weight={True: 2, False: 1}, dual=True, tol=0.05, random_state=0)
     model.fit(matrix, target)
     return np.append(model.coef_[0], model.intercept_)
 

@@ -3,6 +3,13 @@ import pytest
 import bot
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_real_record(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KYUN_RECORD", str(tmp_path_factory.mktemp("record") / "record.sqlite"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo():
     return bot.load()

@@ -25,6 +25,7 @@ class Entry:
     decision: str | None  # What the file says was decided, in its own words.
     encoded: Row | None
     error: str | None
+    approved: bool | None = None  # What `decision` means, where it is a decision.
 
 
 def applicants(product: Product, path: Path | str) -> Iterator[Entry]:
@@ -39,7 +40,7 @@ def applicants(product: Product, path: Path | str) -> Iterator[Entry]:
                 None if at is None else as_words(record.cells[at])
                 for at in (layout.id, layout.name, layout.decision)
             )
-            yield Entry(record.number, id, name, decision, encoded, error)
+            yield Entry(record.number, id, name, decision, encoded, error, layout.approval(decision))
 
 
 def as_words(cell: Cell) -> str | None:

@@ -16,7 +16,7 @@ _COLUMNS = (
     "row", "id", "approved", "probability", "threshold", "failed_rules",
     *(f"reason_{number}" for number in range(1, _LISTED + 1)),
     *(f"plan_{number}" for number in range(1, _LISTED + 1)),
-    "complete", "methods_agree", "text", "error",
+    "complete", "methods_agree", "text", "note", "error",
 )  # fmt: skip
 
 
@@ -31,8 +31,20 @@ def _title(entry: Entry) -> str:
     return f"=== #{entry.row}{'' if entry.id is None else f'  {printable(entry.id)}'} ==="
 
 
+def _note(entry: Entry, report: Report) -> dict[str, str]:
+    """A warning for whoever reads the results, where the file records another decision than the model's."""
+    if entry.approved in (None, report.approved):
+        return {}
+    note = (
+        f"The file records this application as {'approved' if entry.approved else 'denied'}, and the model "
+        "does not reproduce that. What is explained is the model's result, and not the recorded decision."
+    )
+    return {"note": note}
+
+
 def _text(entry: Entry, report: Report) -> str:
-    return f"{_title(entry)}\n{report.text.rstrip()}\n\n"
+    notes = "".join(f"note: {note}\n\n" for note in _note(entry, report).values())
+    return f"{_title(entry)}\n{notes}{report.text.rstrip()}\n\n"
 
 
 def _text_error(entry: Entry, error: str) -> str:
@@ -45,7 +57,7 @@ def _json_line(fields: Mapping[str, object]) -> str:
 
 
 def _json(entry: Entry, report: Report) -> str:
-    return _json_line({"row": entry.row, **report.to_dict()})
+    return _json_line({"row": entry.row, **report.to_dict(), **_note(entry, report)})
 
 
 def _json_error(entry: Entry, error: str) -> str:
@@ -59,7 +71,7 @@ def inert(text: str) -> str:
     return f"'{text}" if starts in ("=", "+", "-", "@") else text
 
 
-def _csv_line(cells: Iterable[object]) -> str:
+def csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
     # Every text is quoted, so that a spreadsheet that splits on semicolons finds no formula inside one.
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -68,7 +80,7 @@ def _csv_line(cells: Iterable[object]) -> str:
 
 
 def _csv_row(entry: Entry, fields: Mapping[str, object]) -> str:
-    return _csv_line(map({"row": entry.row, "id": entry.id, **fields}.get, _COLUMNS))
+    return csv_line(map({"row": entry.row, "id": entry.id, **fields}.get, _COLUMNS))
 
 
 def _csv(entry: Entry, report: Report) -> str:
@@ -87,7 +99,7 @@ def _csv(entry: Entry, report: Report) -> str:
         "methods_agree": facts.cross_check.agree,
         "text": report.text,
     }
-    return _csv_row(entry, decision | reasons | plans)
+    return _csv_row(entry, decision | reasons | plans | _note(entry, report))
 
 
 def _csv_error(entry: Entry, error: str) -> str:

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from bot.arrays import Floats
+from bot.batch.recorded import recorded_approval
 from bot.errors import KyunError, did_you_mean
 from bot.product.features import Feature, Level
 from bot.product.product import Product
@@ -44,6 +46,13 @@ class Layout:
     id: int | None
     name: int | None
     decision: int | None
+
+    @cached_property
+    def _decision_heading(self) -> str:
+        return decision_column(list(self.others)) or ""
+
+    def approval(self, decision: str | None) -> bool | None:
+        return recorded_approval(self._decision_heading, decision)
 
 
 @contextmanager

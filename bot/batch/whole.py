@@ -24,6 +24,7 @@ class Applicants:
     ids: list[str | None]
     names: list[str | None]
     decisions: list[str | None]  # What the file says was decided, in its own words.
+    approvals: list[bool | None]  # What those words mean, where they are a decision.
 
 
 def read_applicants(
@@ -46,7 +47,11 @@ def read_applicants(
     errors |= _underived(schema, rows, whole.numbers, errors)
     rows[list(errors)] = np.nan
     ids, names, decisions = (_words(whole, position) for position in extras)
-    return Applicants(whole.numbers, rows, dict(sorted(errors.items())), kept, ids, names, decisions)
+    meanings = {decision: layout.approval(decision) for decision in set(decisions)}
+    approvals = [meanings[decision] for decision in decisions]
+    return Applicants(
+        whole.numbers, rows, dict(sorted(errors.items())), kept, ids, names, decisions, approvals
+    )
 
 
 def _column(field: Field, whole: Gathered) -> tuple[Floats, dict[int, str]]:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.options import language_option, product_option
+from bot.cli.options import check_out, language_option, product_option, record_option
 from bot.errors import KyunError
 
 if TYPE_CHECKING:
-    from bot.batch.applicants import Entry
+    from bot.desk.case import Case
     from bot.product.product import Product
 
 _FORMAT_BY_SUFFIX = {"": "text", ".txt": "text", ".html": "html", ".htm": "html", ".pdf": "pdf"}
@@ -21,6 +21,7 @@ _FORMAT_BY_SUFFIX = {"": "text", ".txt": "text", ".html": "html", ".htm": "html"
 @click.command("letter")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--id", metavar="ID", help="Which application. Not needed where FILE holds only one.")
+@click.option("--row", type=int, metavar="N", help="Which row of FILE, where the ID is absent or repeated.")
 @click.option(
     "--format", type=click.Choice(["text", "html", "pdf"]), help="By default, as --out ends, or text."
 )
@@ -30,9 +31,11 @@ _FORMAT_BY_SUFFIX = {"": "text", ".txt": "text", ".html": "html", ".htm": "html"
 @click.option("--overwrite", is_flag=True, help="Replace the file at --out.")
 @product_option
 @language_option
+@record_option
 def command(
     file: Path,
     id: str | None,
+    row: int | None,
     format: str | None,
     form: str,
     date: datetime.datetime | None,
@@ -40,33 +43,30 @@ def command(
     overwrite: bool,
     product_folder: Path | None,
     language: str,
+    record_file: Path | None,
 ) -> None:
-    """Write a dated letter for one application in FILE."""
-    from bot.explanation.build import explain
+    """Write a dated letter for one application in FILE, and add it to the record."""
+    from bot.desk.entries import Origin
+    from bot.desk.letters import Letter
+    from bot.desk.record import Record
     from bot.files import write_private
-    from bot.letters.letter import write_letter
     from bot.product.store import load
 
     format = format or _format_of(out)
-    _check_destination(out, file, format=format, overwrite=overwrite)
+    record = Record(record_file)
+    _check_destination(out, (file, record.path), format=format, overwrite=overwrite)
     product = load(product_folder)
-    entry = _chosen(product, file, id)
-    if entry.encoded is None:
-        raise KyunError(entry.error)
-    letter = write_letter(
-        product,
-        explain(product, entry.encoded, id=entry.id),
-        date=date.date() if date else datetime.date.today(),
-        language=language,
-        format=format,
-        form=form,
-        name=entry.name,
+    day = date.date() if date else datetime.date.today()
+    letter = Letter(
+        case=_chosen(product, file, id, row), date=day, language=language, format=format, form=form
     )
-    if out:
-        write_private(out, letter)
-        click.echo(f"Wrote {out}", err=True)
-    else:
-        click.echo(letter, nl=False)
+    content = letter.content(product)
+    with record.adding(letter.entry(Origin(product, product_folder, file))) as number:
+        if out:
+            write_private(out, content)
+        else:
+            click.echo(content, nl=False)
+    click.echo((f"Wrote {out}. " if out else "") + f"Recorded as entry {number}.", err=True)
 
 
 def _format_of(out: Path | None) -> str:
@@ -78,26 +78,42 @@ def _format_of(out: Path | None) -> str:
     return _FORMAT_BY_SUFFIX[suffix]
 
 
-def _check_destination(out: Path | None, file: Path, *, format: str, overwrite: bool) -> None:
+def _check_destination(out: Path | None, kept: tuple[Path, ...], *, format: str, overwrite: bool) -> None:
     if out is None:
         if format == "pdf" and sys.stdout.isatty():
             raise KyunError("A terminal cannot show a PDF. Add --out letter.pdf.")
-    elif out.exists() and (out.samefile(file) or not out.is_file()):
-        raise KyunError(f"A letter must not replace {out}. Give --out another path.")
-    elif out.exists() and not overwrite:
-        raise KyunError(f"{out} already exists. Give --out another path, or add --overwrite.")
+    else:
+        check_out(out, kept, overwrite=overwrite)
 
 
-def _chosen(product: "Product", file: Path, id: str | None) -> "Entry":
+def _chosen(product: "Product", file: Path, id: str | None, row: int | None) -> "Case":
     """The one application that is meant. With a second match, the letter could go to the wrong person."""
     from bot.batch.applicants import applicants
+    from bot.desk.case import Case
 
-    matches = (entry for entry in applicants(product, file) if id is None or entry.id == id.strip())
-    found = list(islice(matches, 2))
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        raise KyunError(f"{file} has no application" + ("s." if id is None else f" with the ID {id!r}."))
-    if id is None:
-        raise KyunError(f"{file} has more than one application. Choose one with --id.")
-    raise KyunError(f"Rows {found[0].row} and {found[1].row} of {file} both have the ID {id!r}.")
+    matches = (
+        entry
+        for entry in applicants(product, file)
+        if (id is None or entry.id == id.strip()) and row in (None, entry.row)
+    )
+    match list(islice(matches, 2)):
+        case [one]:
+            inputs = {} if one.encoded is None else product.schema.decode(one.encoded)
+            return Case(
+                row=one.row,
+                id=one.id,
+                name=one.name,
+                inputs=inputs,
+                approved_on_file=one.approved,
+                error=one.error,
+            )
+        case [first, second] if id is not None:
+            raise KyunError(
+                f"Rows {first.row} and {second.row} of {file} both have the ID {id!r}. Choose one with --row."
+            )
+        case []:
+            wanted = ("" if id is None else f" with the ID {id!r}") + (
+                "" if row is None else f" in row {row}"
+            )
+            raise KyunError(f"{file} has no application{wanted or 's'}.")
+    raise KyunError(f"{file} has more than one application. Choose one with --id.")

@@ -7,7 +7,7 @@ from bot.tables.cells import fold
 from bot.tables.figures import CURRENCY, SUFFIXES
 from bot.tables.kinds import Kind, Number
 
-__all__ = ["decision_column", "fold", "id_column", "locate", "name_column"]
+__all__ = ["decision_column", "fold", "id_column", "language_column", "locate", "name_column"]
 
 _NUMBERED = r"(id|no|num|number|ref|#)"
 # Each list runs from the surest heading to the least sure.
@@ -23,6 +23,7 @@ _DECISIONS = (
     r"(loan|application)status",
     r"status|outcome|result",
 )
+_LANGUAGES = (r"(applicant|customer)?s?(preferred)?(language|lang)(preference)?|bhasha|भाषा",)
 _ENDS_IN_ID = re.compile(r"(?i:(?<!mail)[\W_]id)$|(?<!mail)(?<=[a-z])I[Dd]$")
 _BRACKETED = re.compile(r"(?P<name>[^(\[]+)[(\[](?:in )?(?P<unit>[^()\[\]]*)[)\]]|(?P<bare>.+)%")
 
@@ -38,6 +39,10 @@ def name_column(headings: Sequence[str]) -> str | None:
 def decision_column(headings: Sequence[str]) -> str | None:
     """The heading under which a lender would record what it decided."""
     return _first(_DECISIONS, headings)
+
+
+def language_column(headings: Sequence[str]) -> str | None:
+    return _first(_LANGUAGES, headings)
 
 
 def _first(patterns: Sequence[str], headings: Sequence[str]) -> str | None:

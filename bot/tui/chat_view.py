@@ -79,14 +79,15 @@ class ChatView(Vertical):
         yield self._suggestions
         yield self._input
 
-    def open(self, start: Callable[[], "Conversation"]) -> None:
+    def open(self, start: Callable[[], "Conversation"], *, focus: bool = True) -> None:
         """Show the conversation that `start` makes, in place of any other. `start` runs in the worker."""
 
         def begin() -> None:
             self._conversation = start()
 
         self._request(_Request(begin))
-        self._input.focus()
+        if focus:
+            self._input.focus()
 
     def send(self, text: str) -> None:
         self._request(_Request(lambda: self._conversation.say(text), typed=text))

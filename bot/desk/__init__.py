@@ -1,0 +1,1 @@
+"""The support desk, without its screen: cases, searches, letters and the record."""

@@ -77,7 +77,7 @@ class Blocked:
 @dataclass(frozen=True)
 class RecourseSummary:
     outcomes: dict[Outcome, Share]
-    no_plan: Share  # Proved.
+    no_plan: Share  # Proved, or not found.
     # These two are shares of those who are proved to have no plan.
     blocked: list[Blocked]
     reasons: list[Reason]
@@ -130,7 +130,7 @@ def recourse_summary(denials: Sequence[Denial]) -> RecourseSummary:
     blocks = tally((denial.block for denial in denials if denial.block), len(stuck))
     return RecourseSummary(
         outcomes=tally((denial.search.outcome for denial in denials), len(denials)),
-        no_plan=share(len(stuck), len(denials)),
+        no_plan=share(sum(denial.search.plan is None for denial in denials), len(denials)),
         blocked=[Blocked(block.obstacle, block.rules_on, part) for block, part in blocks.items()],
         reasons=commonest_reasons(stuck),
     )

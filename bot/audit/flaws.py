@@ -1,23 +1,17 @@
-"""Three flaws that one changed feature shows: a protected trait decides, worse wins, or a blind spot is near."""
+"""Flaws that one changed feature shows: a protected trait decides, or getting worse wins."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from bot.arrays import Floats, Mask, Row, Rows
-from bot.audit.estimates import Share, share, tally
-from bot.audit.population import MOST_GROUPS, SMALLEST_GROUP
+from bot.arrays import Floats, Mask, Rows
+from bot.audit.estimates import Share, share
+from bot.audit.population import MOST_GROUPS
 from bot.audit.probes import Wins, is_approved, with_value
 from bot.product.features import Feature, Value
 from bot.product.product import Product
 from bot.product.values import decode_value, is_quantity
-from bot.recourse.nearest import distance_to_approved, is_near, neighbours
-from bot.recourse.space import space, squared_distances
-
-CHEAP = 1.0  # In standard deviations.
-_USUAL_GAPS = 0.98
-_LONELIER = 2.0
 
 
 @dataclass(frozen=True)
@@ -40,13 +34,6 @@ class Perverse:
     direction: int
     through: str | None  # The derived feature whose change is enough.
     won: Share
-
-
-@dataclass(frozen=True)
-class CheapFlips:
-    cheap: Share
-    far: Share
-    far_by_feature: dict[str, Share]
 
 
 def trait_flips(product: Product, rows: Rows) -> list[TraitFlips]:
@@ -104,38 +91,3 @@ def perverse_directions(
 def _is_worse(feature: Feature, before: Floats, after: Floats) -> Mask:
     sign = {"higher": 1, "lower": -1, None: 0}[feature.better]
     return (sign * (after - before) < 0) & is_quantity(feature, before) & is_quantity(feature, after)
-
-
-def cheap_flips(product: Product, denied: Rows, found: Sequence[Wins]) -> CheapFlips:
-    """Judges each applicant's smallest winning move, if it is cheap."""
-    moves = [
-        (size, who, wins.feature.name, after)
-        for wins in found
-        for who, after, size in zip(wins.who.tolist(), wins.after, wins.size.tolist(), strict=True)
-        if round(size, 9) <= CHEAP
-    ]
-    smallest = {who: (name, after) for _, who, name, after in sorted(moves, key=lambda move: -move[0])}
-    usual = _usual_gap(product)
-    far = [
-        name for who, (name, after) in sorted(smallest.items()) if _is_far(product, denied[who], after, usual)
-    ]
-    total = len(denied)
-    return CheapFlips(share(len(smallest), total), share(len(far), total), tally(far, total))
-
-
-def _usual_gap(product: Product) -> float:
-    """Nearly every approved applicant has another within this distance."""
-    points = neighbours(product).approved
-    if len(points) < SMALLEST_GROUP:
-        return np.inf
-    return float(np.sqrt(np.quantile(np.partition(squared_distances(points, points), 1)[:, 1], _USUAL_GAPS)))
-
-
-def _is_far(product: Product, before: Row, after: Row, usual: float) -> bool:
-    """The changed value is unlike approved applicants', or the whole applicant is though like denied ones."""
-    if not is_near(product, before, after[np.newaxis])[0]:
-        return True
-    apart = squared_distances(space(product).place(before[np.newaxis]), neighbours(product).everyone)[0]
-    # The nearest may be the applicant themselves.
-    own_gap = np.sqrt(np.sort(apart)[:2].max())
-    return bool(distance_to_approved(product, after[np.newaxis])[0] > max(usual, _LONELIER * own_gap))

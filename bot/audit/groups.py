@@ -25,7 +25,7 @@ class GroupFigures:
 
     group: Group
     approved: Share
-    no_plan: Share | None  # Of its sampled denials, proved.
+    no_plan: Share | None  # Of its sampled denials: proved, or not found.
     cost: Estimate | None  # The mean cost of the best plan, over those who have one.
 
 
@@ -52,7 +52,7 @@ class Gap:
 
 
 def sample_of(members: Ints, denied: Ints, size: int) -> Ints:
-    """A group's part of the first `size` of the shuffled denials, topped up so that a minority is measured too."""
+    """A group's part of the first `size` shuffled denials, topped up so that a minority is measured too."""
     belongs = np.isin(denied, members)
     return denied[belongs][: max(int(belongs[:size].sum()), size // 3)]
 
@@ -63,7 +63,7 @@ def compare(
     figures = []
     for group, members in grouping.members.items():
         found = [searches[at] for at in sample_of(members, denied, size).tolist()]
-        stuck = sum(each.outcome == "none" for each in found)
+        stuck = sum(each.plan is None for each in found)
         costs = np.array([each.plan.cost for each in found if each.plan])
         figures.append(
             GroupFigures(

@@ -1,6 +1,6 @@
 """An audit in words: a summary, and the page that it heads."""
 
-from bot.audit.flaws import CHEAP
+from bot.audit.blind_spots import CHEAP
 from bot.audit.population import MOST_GROUPS, SMALLEST_GROUP
 from bot.audit.run import TOLERATED, Audit
 from bot.narrate.narrator import Narrator

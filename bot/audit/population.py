@@ -15,8 +15,10 @@ from bot.product.product import Product
 from bot.product.values import decode_value, is_quantity
 from bot.tables.cells import fold, quoted
 from bot.tables.columns import Column
-from bot.tables.figures import parse_figure
-from bot.tables.inference import categories
+from bot.tables.inference import categories, holds_numbers
+from bot.tables.kinds import Number
+from bot.tables.numbers import number_readers
+from bot.tables.records import HEAD
 
 SMALLEST_GROUP = 20
 MOST_GROUPS = 12
@@ -50,7 +52,7 @@ class Population:
 
 
 def population(product: Product, path: Path | str | None = None, *, groups: Sequence[str] = ()) -> Population:
-    """A file's applicants or else the reference, by `groups` or else by whatever looks like a protected trait."""
+    """A file's applicants or else the reference, split by `groups` or else by protected traits and age."""
     if path is None:
         names = _chosen(product, groups, ())
         return Population(product.reference, tuple(_by_feature(product, product.reference, n) for n in names))
@@ -75,8 +77,8 @@ def population(product: Product, path: Path | str | None = None, *, groups: Sequ
 
 def _chosen(product: Product, asked: Sequence[str], headings: Sequence[str]) -> list[str]:
     if not asked:
-        protected = [feature.name for feature in product.schema if feature.protected]
-        return list(dict.fromkeys([*protected, *filter(protected_trait, headings)]))
+        traits = [feature.name for feature in product.schema if feature.protected or feature.role == "age"]
+        return list(dict.fromkeys([*traits, *filter(protected_trait, headings)]))
     known = [*product.schema.names, *filter(None, headings)]
     spellings = {fold(name): name for name in reversed(known)} | {name: name for name in known}
     found = {name: spellings.get(name) or spellings.get(fold(name)) for name in asked}
@@ -92,19 +94,22 @@ def _by_feature(product: Product, rows: Rows, name: str) -> Grouping:
 
 
 def _by_column(name: str, column: Column, sound: Ints) -> Grouping:
+    codes, is_numeric = column.codes[sound], holds_numbers(column)
+    if is_numeric and len(column.cells) > MOST_GROUPS:
+        return _grouping(Feature(name), _numbers(name, column)[codes])
     texts = categories(column, ())
-    numbers = [_plain_number(text) for text in texts]
-    words = [text for text, number in zip(texts, numbers, strict=True) if text and number is None]
-    if len(words) < len(set(numbers) - {None}) - MOST_GROUPS:  # Quantities, with perhaps an "NA" among them.
-        return _grouping(Feature(name), np.array(numbers, dtype=np.float64)[column.codes[sound]])
-    feature = Feature(name, categories=tuple(map(Level, sorted(set(filter(None, texts))))))
-    codes = np.array([feature.codes[text] if text else np.nan for text in texts])
-    return _grouping(feature, codes[column.codes[sound]])
+    levels = sorted(set(filter(None, texts)), key=lambda text: (is_numeric * len(text), text))
+    feature = Feature(name, categories=tuple(map(Level, levels)))
+    return _grouping(feature, np.array([feature.codes[text] if text else np.nan for text in texts])[codes])
 
 
-def _plain_number(text: str | None) -> float | None:
-    figure = parse_figure(text) if text else None
-    return next(iter(figure.readings.values()), None) if figure else None
+def _numbers(name: str, column: Column) -> Floats:
+    cells = [cell or "" for cell in column.cells]
+    read = number_readers({name: Number()}, {name: cells[:HEAD]}, None)[name]
+    try:
+        return np.array(list(map(read, cells)), dtype=np.float64)
+    except KyunError as cause:
+        raise KyunError(f"Cannot group by the numbers in column {quoted(name)}: {cause}") from None
 
 
 def _grouping(feature: Feature, values: Floats) -> Grouping:

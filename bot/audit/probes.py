@@ -19,7 +19,7 @@ _MOVES = (0.02, 0.05, *(np.arange(1, 11) / 10), 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 6
 
 @dataclass(frozen=True)
 class Wins:
-    """The applicants who are approved once one number moves one way, each by the least move that was tried."""
+    """Those who are approved once one number moves one way, each by the least move that was tried."""
 
     feature: Feature
     direction: int

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.audit.blind_spots import CheapFlips, cheap_flips
 from bot.audit.denials import (
     Agreement,
     Reason,
@@ -16,7 +17,7 @@ from bot.audit.denials import (
     search,
 )
 from bot.audit.estimates import SEED, Share, share
-from bot.audit.flaws import CheapFlips, Perverse, TraitFlips, cheap_flips, perverse_directions, trait_flips
+from bot.audit.flaws import Perverse, TraitFlips, perverse_directions, trait_flips
 from bot.audit.groups import Comparison, Gap, compare, sample_of, widest_gaps
 from bot.audit.population import Population
 from bot.audit.probes import wins

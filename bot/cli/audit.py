@@ -28,7 +28,7 @@ _ERRORS_SHOWN = 5
     "groups",
     multiple=True,
     metavar="COLUMN",
-    help="Compare groups by this feature or column of FILE; repeat for more. Default: protected traits.",
+    help="Compare groups by this feature or column of FILE; repeat for more. Default: protected traits, age.",
 )
 @click.option(
     "--applicants",

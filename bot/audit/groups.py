@@ -37,8 +37,13 @@ class Comparison:
     hidden_people: int
 
     @property
+    def known(self) -> list[GroupFigures]:
+        """Those who left it blank are no group to be fair to, and their gap could hide a real one."""
+        return [each for each in self.groups if each.group != Group()]
+
+    @property
     def is_possible(self) -> bool:
-        return len(self.groups) > 1
+        return len(self.known) > 1
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ def widest_gaps(comparisons: Sequence[Comparison]) -> list[Gap]:
 
 
 def _pairs(comparison: Comparison, measure: Measure) -> list[Gap]:
-    measured = [(each.group, figure) for each in comparison.groups if (figure := getattr(each, measure))]
+    measured = [(each.group, figure) for each in comparison.known if (figure := getattr(each, measure))]
     return [Gap(comparison.column, measure, *one, *other) for one, other in permutations(measured, 2)]
 
 

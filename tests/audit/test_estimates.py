@@ -44,3 +44,10 @@ def test_a_gap_must_be_both_large_and_sure():
     assert not gaps([10, 14], [20, 20])
     (gap,) = gaps([600, 500, 700], [1000] * 3)
     assert (gap.lower_group, gap.higher_group) == (Group(1), Group(2))
+
+
+def test_those_who_left_it_blank_do_not_hide_a_gap():
+    counts = {Group("a"): 500, Group("b"): 700, Group(): 1000}
+    figures = [GroupFigures(group, share(count, 1000), None, None) for group, count in counts.items()]
+    (gap,) = widest_gaps([Comparison("x", figures, 0, 0)])
+    assert gap.higher_group == Group("b")

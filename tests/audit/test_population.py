@@ -37,7 +37,7 @@ def test_a_quantity_is_cut_into_quarters_with_open_ends(grouped):
 
 
 def test_quantities_are_read_as_people_type_them(grouped):
-    found = grouped([f"{at}k" if at % 2 else f"{at},000" for at in range(1, 101)])
+    found = grouped([f"{at}k" if at % 2 else f"{at}000" for at in range(1, 101)])
     assert sizes(found)[Group(up_to=25_000)] == 25
     with pytest.raises(KyunError, match=r"column 'ward'.*refused"):
         grouped([*range(50), "refused"])

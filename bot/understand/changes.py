@@ -32,7 +32,9 @@ def _own_stretch(parsed: Parsed, link: Link) -> tuple[list[int], list[int]]:
 
 def _direction(line: Line, positions: list[int]) -> int:
     for at in positions:
-        if line.marked(at, "up", "down") and not line.marked(at, "at_least", "at_most", "above", "below"):
+        if line.marked(at, "up", "down") and not line.marked(
+            at, "at_least", "at_most", "above", "below", "filler"
+        ):
             return 1 if line.marked(at, "up") else -1
     return 0
 
@@ -43,6 +45,10 @@ def change_sign(parsed: Parsed, link: Link, feature: Feature, *, supposed: bool)
     before, after = _own_stretch(parsed, link)
     if link.quantity.sign and supposed:
         return link.quantity.sign
+    if supposed and line.within(start, end, "further"):
+        return 1
+    if link.quantity.kind == "multiple":
+        after = after[:1]
     if line.preceded(start, "to", "having_moved") and not line.preceded(start, "by", reach=1):
         return 0
     if line.preceded(start, "by"):
@@ -67,8 +73,7 @@ def _supposed_sign(line: Line, link: Link, feature: Feature, before: list[int], 
         line.preceded(start, "of") and line.preceded(start, "raise", reach=2)
     ):
         return _direction(line, before)
-    further = line.within(start, end, "further") or line.preceded(start, "another")
-    if further or (line.marked(end, "further") and not _opens_another(line, after)):
+    if line.preceded(start, "another") or (line.marked(end, "further") and not _opens_another(line, after)):
         return -1 if _direction(line, before) < 0 else 1
     if feature.role == "time_in_job" and line.within(start - 5, end + 4, "wait"):
         return 1
@@ -79,7 +84,7 @@ def _supposed_sign(line: Line, link: Link, feature: Feature, before: list[int], 
     ):
         return -1
     if link.quantity.kind == "percent" and feature.unit not in ("percent", "ratio"):
-        return _direction(line, before)
+        return _direction(line, before) or _direction(line, [*range(len(line))])
     return 0
 
 

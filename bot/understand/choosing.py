@@ -34,7 +34,9 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
         lambda link: near(link, "net"),
         lambda link: not near(link, "gross"),
         lambda link: not near(link, "ended") or line.within(start, end + 9, "future"),
-        lambda link: near(link, "this_job" if role == "time_in_job" else "total"),
+        lambda link: near(link, "total") != (role == "time_in_job"),
+        lambda link: near(link, "this_job") and role == "time_in_job",
+        lambda link: not near(link, "future") or adds_up,
         lambda link: link.quantity.value != feature.maximum or not near(link, "limit"),  # "634 out of 900"
         lambda link: near(link, "now"),
         lambda link: not near(link, "earlier") or feature.unit == "count",

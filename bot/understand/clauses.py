@@ -1,10 +1,12 @@
 """Cuts a message into the clauses that the classifier is surest of, each with its label and cues."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
 from bot.understand.classifier import Classifier
 from bot.understand.features import features_of
+from bot.understand.lexicon import lexicon
 from bot.understand.parsing import Parsed
 from bot.understand.tokens import Gap
 
@@ -40,12 +42,20 @@ class Clause:
         """The same clause under another label, and as sure of it."""
         return Clause(self.start, self.end, label, self.margins | {label: self.margin})
 
+    def best_of(self, labels: Iterable[str]) -> str:
+        return max(labels, key=self.margins.__getitem__)
+
     def holds(self, at: int) -> bool:
         return self.start <= at < self.end
 
 
 def find_clauses(parsed: Parsed, classifier: Classifier) -> list[Clause]:
     line = parsed.line
+    if command := lexicon().commands.get(tuple(line.words())):
+        margins = dict.fromkeys(classifier.labels + classifier.cues, -1.0) | dict.fromkeys(
+            command.split(), 9.0
+        )
+        return [Clause(0, len(line), command.split()[0], margins)]
     cuts = [at for at, token in enumerate(line) if at == 0 or (token.gap and parsed.items[at].word)]
     # For the text before each cut, the readings that end in each possible clause, with their losses.
     readings: dict[int, list[tuple[float, list[Clause]]]] = {}

@@ -41,7 +41,8 @@ class Findings:
 
 
 def tidy(number: float) -> int | float:
-    rounded = round(number, 2 if abs(number) >= 10 else 4)
+    """Without the dust of floating-point arithmetic."""
+    rounded = float(f"{number:.12g}")
     return int(rounded) if float(rounded).is_integer() else rounded
 
 
@@ -89,8 +90,8 @@ def _doubt(
         if guess := meant_sum(value, feature, usual):
             return Doubt("scale", name, heard, guess)
     if quantity.kind == "bare" and feature.unit == "months" and value:
-        # "3" is months to one person and years to another.
-        if not allowed or not value.is_integer() or (feature.role == "time_in_job" and value <= 5):
+        # Too few or too broken to be months, so likely years.
+        if not allowed or not value.is_integer():
             if guess := likely(12 * value):
                 return Doubt("unit", name, heard, guess)
     if not allowed:

@@ -104,6 +104,8 @@ class Levels:
     def _counts(self, mention: Mention, feature: Feature, intent: str, *, named: bool) -> bool:
         """Whether a phrase is meant as this field's value, and not said in passing."""
         line, asking = self._line, self._parsed.asking
+        if mention.end - mention.start == 1 and line.marked(mention.start, "not"):
+            return False
         if feature.is_category and (self._is_denied(mention) or self._is_past(mention)):
             return False
         if feature.role == "employment" and line.preceded(mention.start, "relative", reach=4):
@@ -161,12 +163,26 @@ class Levels:
         ):
             return not line.within(start - 4, end + 4, "one_of")
         asked = feature is self._parsed.asking
-        if mention.strength < Strength.NAME and not (asked and feature.better == "lower"):
+        if (
+            mention.strength < Strength.NAME
+            and intent == "provide"
+            and not (asked and feature.better == "lower")
+        ):
             return line.preceded(start, "not_before") and feature.role in ("late_payments", "enquiries")
+        asking = self._parsed.asking
+        if (
+            asking
+            and asking.unit == "count"
+            and not asked
+            and feature.unit != "count"
+            and not self._found.covers(asking.name)
+        ):
+            return False  # "No EMI was missed" is about the count.
         if feature.role == "time_in_job" or line.within(start - 4, end + 5, "knowing"):
             return False
-        before = line.preceded(start, "not_before", "none", reach=4, stop=Gap.PAUSE)
-        return before or line.followed(end, "not_after", "none", "no", reach=4, stop=Gap.JOINED)
+        reach = 4 if asked or intent == "what_if" else 2
+        before = line.preceded(start, "not_before", "none", reach=reach + 1)
+        return before or line.followed(end, "not_after", "none", reach=reach, stop=Gap.JOINED)
 
     def _read_answer(self, asking: Feature, clauses: Sequence[Clause], mentions: Sequence[Mention]) -> None:
         """A reply that names nothing, such as "nil" or "haan", is about the field that was asked."""

@@ -77,6 +77,7 @@ class Lexicon:
         self.numbers = NumberWords(*(self._numbers(table) for table in ("values", "scales", "shifts")))
         self.marks = Phrases(self.listed("marks"))
         self.ideas = Phrases(self.listed("ideas"))
+        self.commands = dict(self.listed("commands"))
         self.terms = Phrases(self.listed("terms"))
         self.language_names = Phrases(self.listed("languages"))
         self.homographs = {

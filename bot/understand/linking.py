@@ -159,6 +159,9 @@ class Linker:
             for other in self._parsed.mentions_in(start, end)
             if other.strength == Strength.NAME and other.field != mention.field and other.value is None
         }
+        score -= 3 * (
+            mention.role == "age" and self._line.marked(mention.start - 1, "dash")
+        )  # "40-year-old".
         score -= 3 * self._line.preceded(mention.start, "no") * (not leads)  # "No EMI" has no figure.
         # In an answer about running loans, "a loan of 2 lakh" is not the loan applied for.
         if (
@@ -175,12 +178,17 @@ class Linker:
         line, start, end = self._line, quantity.start, quantity.end
         if quantity.kind == "duration":
             adult = quantity.unit == "years" and quantity.value >= 18 * 12
-            if line.followed(end, "old") or (adult and line.preceded(start, "i_am")):
+            describes = line.runs_on(end + 1) and line.marked(end - 2, "dash")  # "A 40-year-old house".
+            if (line.followed(end, "old") and not describes) or (adult and line.preceded(start, "i_am")):
                 yield "age", 4.0 if adult else 0.0
             if line.followed(end, "since_after") or line.preceded(start, "since", "last"):
                 yield "time_in_job", 2.9 if self._is_about_work(quantity) else 0.0
+            job = [m for m in self._parsed.mentions_in(start - 5, start) if m.role == "employment"]
+            if job and line.preceded(start, "for"):
+                yield "time_in_job", 3.4
             if line.preceded(start, "for", "over") or line.followed(end, "purpose", "in_after"):
                 borrowing = any(mention.role == "loan_amount" for mention in self._parsed.mentions)
+                borrowing |= any(map(self._precedes_a_term, self._parsed.quantities))
                 asked = self._parsed.asking and self._parsed.asking.role == "loan_amount"
                 yield (
                     "tenure",
@@ -199,11 +207,19 @@ class Linker:
                 yield "card_use", 3.9
             if quantity.kind == "bare" and quantity.value >= 300:
                 yield "credit_score", _BY_KIND * supposed + 0.05
+            if line.followed(end, "for", "over") and self._precedes_a_term(quantity):
+                yield "loan_amount", 2.6
             yield "income" if quantity in self._periods else "loan_amount", _BY_KIND * supposed
             if self._periods.get(quantity) == "per_year" or (
                 quantity in self._periods and self._is_about_work(quantity)
             ):
                 yield "income", _BY_KIND
+
+    def _precedes_a_term(self, amount: Quantity) -> bool:
+        """Whether it is the sum in "6 lakh for 3 years"."""
+        return amount.scale > 1000 and any(
+            q.kind == "duration" and q.start == amount.end + 1 for q in self._parsed.quantities
+        )
 
     def _is_about_a_limit(self, quantity: Quantity) -> bool:
         """Whether it is one of a card's two sums, the balance and the limit."""
@@ -221,7 +237,7 @@ class Linker:
         asking = self._parsed.asking
         near = self._parsed.mentions_in(quantity.start - 8, quantity.end + 4)
         borrowing = (asking and asking.role == "loan_amount") or any(m.role == "loan_amount" for m in near)
-        return supposed or (quantity.start == 0 if adult else bool(borrowing))
+        return supposed or (quantity.start == 0 and not asking if adult else bool(borrowing))
 
     def _is_a_strangers(self, quantity: Quantity) -> bool:
         people = (

@@ -6,6 +6,7 @@ from bot.understand.lexicon import NumberWords
 from bot.understand.tokens import Line
 
 UNITS = (
+    "decade",
     "years",
     "months",
     "weeks",
@@ -103,7 +104,8 @@ class Numerals:
             base = self._simple(start + 1) or (Numeral(start + 1, 1) if self._measures(start + 1) else None)
             return base and replace(base, value=base.value + shift)
         if line.marked(start, "article"):
-            counted = self._scale(start + 1) > 1 or line.marked(start + 1, "years", "months")
+            start += line.marked(start + 1, "further", "whole")  # "A further year".
+            counted = self._scale(start + 1) > 1 or line.marked(start + 1, "decade", "years", "months")
             return Numeral(start + 1, 1) if counted and not line.marked(start + 1, "needs_number") else None
         count = self._simple(start)
         count = count and self._with_fraction(count)

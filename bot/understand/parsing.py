@@ -59,7 +59,9 @@ class Parser:
                 line[mention.start].marks |= {"countable"}
         if asking and asking.unit == "count":
             for at, token in enumerate(line):
-                if self._lexicon.numbers.values.get(token.word) == 1 and line.marked(at + 1, "over"):
+                if self._lexicon.numbers.values.get(token.word) == 1 and (
+                    line.marked(at + 1, "over") or line.marked(at + 2, "in_after")
+                ):
                     token.marks -= {"also_word"}  # "One in June and one in August."
         # "2 children" counts nothing asked, unless this product asks for just that.
         counting = asking is not None and asking.role is None

@@ -23,7 +23,7 @@ Kind = Literal[
     "other",
 ]
 
-_MONTHS_IN = {"years": 12.0, "months": 1.0, "weeks": 12 / 52, "days": 1 / 30}
+_MONTHS_IN = {"decade": 120.0, "years": 12.0, "months": 1.0, "weeks": 12 / 52, "days": 1 / 30}
 _KINDS: dict[str, Kind] = {
     "ordinal": "other", "percent": "percent", "currency": "money", "times": "times", "points": "points",
     "instalments": "instalments", "accounts": "accounts", "things": "other",

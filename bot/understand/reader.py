@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.product.features import Feature
 from bot.product.product import Product
 from bot.understand.choices import chosen_category
 from bot.understand.classifier import classifier
 from bot.understand.clauses import Clause, find_clauses
 from bot.understand.figures import Figures
 from bot.understand.findings import Findings, tidy
-from bot.understand.intents import ABOUT_A_FIELD, cues_of, fields_in, intent_of, requests, settled
+from bot.understand.intents import ABOUT_A_FIELD, BACKGROUND, cues_of, fields_in, intent_of, requests
+from bot.understand.labels import Labeller
 from bot.understand.levels import Levels, answer_to
 from bot.understand.linking import Linker
 from bot.understand.meaning import Doubt, Intent, Meaning
@@ -23,7 +23,6 @@ from bot.understand.usual import usual_values
 MESSAGE_LIMIT = 2_000  # Characters.
 
 _CARRY_VALUES = ("provide", "limit", "what_if")
-_STRAY = ("out_of_scope", "aside", "social", "yes", "no")
 
 
 class Reader:
@@ -51,8 +50,7 @@ class Reader:
         return replace(meaning, secrets=secrets, written_in=written_in(text, parsed.line))
 
     def _interpret(self, parsed: Parsed) -> Meaning:
-        clauses = settled(parsed, find_clauses(parsed, self._classifier))
-        clauses = [c.relabelled("provide") if self._is_fact(parsed, c) else c for c in clauses]
+        clauses = Labeller(parsed, self._schema, self._usual).settled(find_clauses(parsed, self._classifier))
         asked = requests(clauses)
         found, stated = self._findings(parsed, clauses, asked)
         intents = self._intents(parsed, asked, found, stated)
@@ -76,29 +74,6 @@ class Reader:
             option=option_in(parsed.line),
             terms=terms_in(parsed.line),
             wanted_language=wanted_language(parsed.line),
-        )
-
-    def _is_fact(self, parsed: Parsed, clause: Clause) -> bool:
-        """Whether a clause that seemed beside the point plainly gives a detail."""
-        line, asking = parsed.line, parsed.asking
-        figures = [q for q in parsed.quantities if clause.holds(q.start) and q.kind != "other"]
-        levels = [m for m in parsed.mentions_in(clause.start, clause.end) if m.value is not None]
-        spans = [(q.start, q.end) for q in figures]
-        spans += [(m.start, m.end) for m in levels if asking and m.field == asking.name]
-        inside = {at for start, end in spans for at in range(start, end)}
-        rest = [at for at in range(clause.start, clause.end) if at not in inside]
-        if asking and spans and all(line.marked(at, "filler", "is") for at in rest):
-            return True
-        if asking and clause.label in ("dispute", "define") and clause.margin < 0.3 and spans:
-            return clause.margins["provide"] > clause.margin - 0.5 and not line.within(
-                0, len(line), "question", "not"
-            )
-        if clause.label not in _STRAY or clause.margin - clause.margins["provide"] > 0.7:
-            return False
-        links = Linker(parsed, self._schema, self._usual).links(figures, supposed=False)
-        plainly = any(link.field and link.mention and link.score >= 3.6 for link in links)
-        return plainly or any(
-            m.strength == Strength.NAME or (asking and m.field == asking.name) for m in levels
         )
 
     def _findings(
@@ -129,9 +104,9 @@ class Reader:
         return found, stated
 
     def _answers(self, parsed: Parsed, clause: Clause) -> bool:
-        """Whether a clause is part of an answer. An aside that follows "and" may carry on a list."""
-        carries_on = clause.label in _STRAY and parsed.line.marked(clause.start, "and")
-        return carries_on or clause.label in ("provide", "yes", "no")
+        """Whether a clause is part of an answer. A figure in an aside may add to it, or be its rival."""
+        figure = any(clause.holds(q.start) and q.kind in ("money", "bare") for q in parsed.quantities)
+        return (figure and clause.label in BACKGROUND) or clause.label in ("provide", "yes", "no")
 
     def _unplaced(self, parsed: Parsed, clauses: Sequence[Clause], intent: str) -> list[Doubt]:
         """What to ask about where a clause meant to give a value and gave none."""

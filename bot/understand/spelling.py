@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 _SAME_SOUND = (
     ("ee", "i"), ("oo", "u"), ("w", "v"), ("z", "j"), ("q", "k"), ("ph", "f"), ("iye", "ie"), ("aye", "ae"),
-    ("ayi", "ai"),
+    ("ayi", "ai"), ("nb", "mb"), ("np", "mp"), ("nv", "mv"),
 )  # fmt: skip
 _REPEATED = re.compile(r"([a-z])(?=\1)")
 _UNWRITTEN = "A"  # The vowel that a consonant carries when no other is written.

@@ -24,6 +24,8 @@ _ALWAYS = frozenset(
         "tens",
         "also_word",
         "generic",
+        "up",
+        "down",
         "dash",
         "not",
         "of",
@@ -113,8 +115,21 @@ def tokenise(text: str, lexicon: Lexicon, correct: Callable[[str], str]) -> Line
             line[end].gap = max(line[end].gap, Gap.FAINT)
     for start, token in enumerate(line):
         token.marks |= _ALWAYS.intersection(lexicon.marks.tags.get((token.word,), ()))
+        _read_in_context(line, start)
         token.ideas = tuple(idea for _, ideas in lexicon.ideas.starting_at(words, start) for idea in ideas)
     return line
+
+
+def _read_in_context(line: Line, at: int) -> None:
+    token = line[at]
+    # "Na" is only a tag in "hai na", and denies in "kaam na chale".
+    if {"no", "filler"} <= token.marks and line.runs_on(at):
+        if line.marked(at - 1, "is"):
+            token.marks -= {"no"}
+        elif line.runs_on(at + 1) and not line.marked(at + 1, "is"):
+            token.marks |= {"not"}
+    if token.gap == Gap.FAINT and line.marked(at - 1, "then"):
+        token.gap = Gap.NONE
 
 
 def _split(text: str, lexicon: Lexicon, correct: Callable[[str], str]) -> Line:

@@ -122,10 +122,15 @@ def _lessons(
     for items, example in parsed:
         names, chance = example.pattern.names, random.random()
         yield features_of(items, asked=example.asked), names
-        if chance < 0.12 and len(items) > 3:  # A word that nobody has listed changes nothing.
-            at = random.randrange(len(items) + 1)
-            yield features_of([*items[:at], random.choice(strange), *items[at:]], asked=example.asked), names
-        elif chance < 0.3 and example.pattern.label not in _NO_STORY:  # Two requests have both labels.
+        if chance < 0.15 and len(items) > 3:  # In a dialect the small words are strange, and the ideas stay.
+            spoken = [
+                random.choice(strange)
+                if item.word.isalpha() and not item.ideas and random.random() < 0.5
+                else item
+                for item in items
+            ]
+            yield features_of(spoken, asked=example.asked), names
+        elif chance < 0.33 and example.pattern.label not in _NO_STORY:  # Two requests have both labels.
             second, other = random.choice(requests)
             yield features_of(items + second, asked=False), names + other.pattern.names
         elif chance > 0.6 and example.pattern.label in _NEEDS_A_SUBJECT and is_anchored(items):

@@ -44,7 +44,7 @@ def in_unit(quantity: Quantity, feature: Feature, period: str | None = None) -> 
     if feature.unit == "percent" and quantity.kind == "multiple":
         return value * 100
     if period and (per := recurs(feature)):
-        value *= _PERIODS[period] / _PERIODS[f"per_{per}"]
+        value = round(value * _PERIODS[period] / _PERIODS[f"per_{per}"], 2)
     # Where money is kept in thousands, "128" is the figure as kept and "128k" the sum itself.
     in_full = quantity.kind == "money" or value >= feature.multiplier
     return value / feature.multiplier if in_full else value

@@ -55,7 +55,7 @@ def test_facts(read, asking, text, values):
         ("800 roz", Doubt("scale", "monthly_income", 20_800, 20_800)),
         ("5", Doubt("scale", "loan_amount", 5, 500_000)),
         ("5", Doubt("unit", "tenure_months", 5, 60)),
-        ("3", Doubt("unit", "months_in_job", 3, 36)),
+        ("2.5", Doubt("unit", "months_in_job", 2.5, 30)),
         ("230", Doubt("out_of_range", "age", 230)),
         ("-5000", Doubt("out_of_range", "savings", -5_000)),
         ("abc", Doubt("not_a_value", "age")),

@@ -1,0 +1,166 @@
+"""Corrects the classifier's label for a clause, where the grammar or a neighbour knows better."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from bot.product.schema import Schema
+from bot.understand.clauses import Clause
+from bot.understand.features import is_anchored
+from bot.understand.intents import ABOUT_A_FIELD, BACKGROUND
+from bot.understand.linking import Linker
+from bot.understand.meaning import Intent
+from bot.understand.parsing import Parsed
+from bot.understand.quantities import Quantity
+from bot.understand.references import option_in
+from bot.understand.subjects import Strength
+from bot.understand.tokens import Gap
+from bot.understand.usual import Usual
+
+_NEED_AN_ANCHOR = ("provide", "what_if", "limit", "define", "decision", *ABOUT_A_FIELD)
+_NEED_NO_FIELD = ("how", "why", "fairness", "about_model", "how_long", "decision", "aside", "out_of_scope")
+_ELSEWHERE = frozenset(["elsewhere", "banking"])
+_IN_SCOPE = tuple(intent for intent in get_args(Intent) if intent != "out_of_scope")
+_BOUNDS = ("at_least", "at_most", "above", "below")
+_PLAIN_LINK = 3.5  # The score of a figure beside its field's name.
+
+
+class Labeller:
+    def __init__(self, parsed: Parsed, schema: Schema, usual: Mapping[str, Usual]) -> None:
+        self._parsed, self._line, self._asking = parsed, parsed.line, parsed.asking
+        self._linker = Linker(parsed, schema, usual)
+        self._names_a_field = any(m.strength == Strength.NAME and m.field for m in parsed.mentions)
+
+    def settled(self, clauses: Sequence[Clause]) -> list[Clause]:
+        settled = []
+        for clause in clauses:
+            for correct in (
+                self._in_scope,
+                self._answering if self._asking else self._decided,
+                self._possible,
+            ):
+                clause = clause.relabelled(correct(clause) or clause.label)
+            settled.append(clause)
+        supposing = [clause for clause in settled if clause.label == "what_if"]
+        return [
+            clause.relabelled("what_if")
+            if clause.label == "provide" and any(self._continues(clause, other) for other in supposing)
+            else clause
+            for clause in settled
+        ]
+
+    def _figures(self, clause: Clause) -> list[Quantity]:
+        return [q for q in self._parsed.quantities if clause.holds(q.start) and q.kind != "other"]
+
+    def _has(self, clause: Clause, *marks: str) -> bool:
+        return self._line.within(clause.start, clause.end, *marks)
+
+    def _count(self, clause: Clause, ideas: frozenset[str]) -> int:
+        return sum(not ideas.isdisjoint(item.ideas) for item in self._parsed.items[clause.start : clause.end])
+
+    def _in_scope(self, clause: Clause) -> str | None:
+        """Strange words alone do not put a clause out of scope, as every dialect has them. Another topic does."""
+        if self._parsed.is_gibberish and clause.margin < 0.3:
+            return "provide" if self._asking and len(self._line) == 1 else "out_of_scope"
+        elsewhere, anchored = self._count(clause, _ELSEWHERE), is_anchored(self._parsed.items)
+        if clause.label == "out_of_scope":
+            rival = clause.best_of(_IN_SCOPE)
+            answers = bool(self._asking and self._figures(clause))
+            room = 0.05 + 0.4 * anchored + 0.4 * self._names_a_field + 0.3 * answers
+            return rival if not elsewhere and clause.margin - clause.margins[rival] < room else None
+        if clause.label in BACKGROUND or self._names_a_field:
+            return None
+        lead = clause.margin - clause.margins["out_of_scope"]
+        if clause.label == "provide" and self._asking:
+            # An answer asks no question: "where can I change a torn 500 note?" is not an EMI of 500.
+            astray = self._has(clause, "question") or (
+                elsewhere and not self._has(clause, "for", "purpose", "earlier")
+            )
+            return "out_of_scope" if astray and lead < 1.0 else None
+        unknown = self._count(clause, frozenset(["unknown"])) * (clause.label in _NEED_AN_ANCHOR)
+        return (
+            "out_of_scope"
+            if not anchored and lead < 0.9 * elsewhere + 0.1 * unknown * (unknown > 1)
+            else None
+        )
+
+    def _answering(self, clause: Clause) -> str | None:
+        """During the form, a clause that gives a detail is an answer, whatever else it resembles."""
+        assert self._asking
+        line, name, figures = self._line, self._asking.name, self._figures(clause)
+        levels = [m for m in self._parsed.mentions_in(clause.start, clause.end) if m.value is not None]
+        spans = [(q.start, q.end) for q in figures] + [(m.start, m.end) for m in levels if m.field == name]
+        inside = {at for start, end in spans for at in range(start, end)}
+        if spans and all(
+            at in inside or line.marked(at, "filler", "is") for at in range(clause.start, clause.end)
+        ):
+            return "provide"
+        if self._has(clause, "if", "then") and clause.label == "what_if":
+            return None
+        links = [link for link in self._linker.links(figures, supposed=False) if link.field]
+        plain = any(link.mention and link.score >= _PLAIN_LINK for link in links)
+        plain |= any(
+            m.strength == Strength.NAME or (m.field == name and m.strength > Strength.WEAK) for m in levels
+        )
+        fitting = any(
+            link.field == name and link.score > 2 and link.quantity.kind != "bare" for link in links
+        )
+        asks = self._has(clause, "question") or line[clause.end - 1].asks or self._count(clause, _ELSEWHERE)
+        if asks and clause.label == "out_of_scope":
+            return None
+        room = 0.4 * bool(spans) + (0 if asks else 0.9 * (plain or fitting))
+        if clause.label in ("dispute", "dont_know", "limit", "fairness"):
+            room = min(room, 0.4)
+        return "provide" if clause.margin - clause.margins["provide"] < room else None
+
+    def _decided(self, clause: Clause) -> str | None:
+        """After the decision, a figure replaces a real detail only where it is plainly a fact."""
+        line, figures, label = self._line, self._figures(clause), clause.label
+        if self._has(clause, "blank"):
+            return "provide"
+        if label in ("lock", "unlock", "define") and self._is_only_a_name():
+            return "provide" if label != "define" or not line[-1].asks else None
+        if label == "what_if" and option_in(line) and not figures and self._has(clause, "about"):
+            return "how"
+        if figures and (label in ("provide", "lock") or clause.margins["limit"] > clause.margin - 0.6):
+            refused = self._has(clause, "not", "useless")
+            if self._has(clause, *_BOUNDS[:2]) or (refused and self._has(clause, *_BOUNDS)):
+                return None if label == "what_if" or self._has(clause, "correction") else "limit"
+        sentence = [*range(clause.start, clause.end), *line.back(clause.start, 20, Gap.STOP)]
+        supposed = any(line.marked(at, "if") for at in sentence)
+        if label == "unlock" and supposed and clause.margins["what_if"] > clause.margin - 1:
+            return "what_if"
+        if label != "provide":
+            return None
+        if supposed or any(
+            line.marked(at, "then")
+            for at in range(figures[0].end if figures else clause.start + 3, len(line))
+        ):
+            return "what_if"
+        if not self._parsed.mentions and self._count(clause, _ELSEWHERE | {"unknown"}):
+            return "out_of_scope"
+        if line[clause.end - 1].asks and not self._has(clause, "correction", "actually"):
+            return clause.best_of(("what_if", "define", "effect", "how_much"))
+        rival = clause.best_of(("what_if", "limit"))
+        return rival if figures and clause.margins[rival] > clause.margin - 0.3 else None
+
+    def _is_only_a_name(self) -> bool:
+        named = {at for m in self._parsed.mentions if m.field for at in range(m.start, m.end)}
+        return all(at in named or self._line.marked(at, "article", "self") for at in range(len(self._line)))
+
+    def _possible(self, clause: Clause) -> str | None:
+        """A limit needs a figure, and a lock a field."""
+        if clause.label == "limit" and not self._figures(clause):
+            return "aside" if self._parsed.quantities else "lock"
+        named = self._asking or any(mention.field for mention in self._parsed.mentions)
+        if clause.label in ABOUT_A_FIELD and not named and clause.label != "how_much":
+            return clause.best_of(_NEED_NO_FIELD)
+        return None
+
+    def _continues(self, fact: Clause, supposed: Clause) -> bool:
+        """Whether a seeming fact is only the other half of a what-if."""
+        if self._has(fact, "correction", "mistaken", "actually"):
+            return False
+        if fact.start == supposed.end:
+            return self._line[fact.start].gap < Gap.STOP
+        opened = self._line.within(supposed.start, supposed.start + 3, "if") and self._figures(supposed)
+        return fact.end == supposed.start and not opened and not self._has(fact, "is")

@@ -152,8 +152,11 @@ def _number_moves(
 ) -> Iterator[tuple[int, int, int]]:
     """The first multiple, direction and length of each run. A special code cuts a run in two."""
     step = action.step
-    low = max(feature.low, present - action.down * stretch, -math.inf if limit[0] is None else limit[0])
-    high = min(feature.high, present + action.up * stretch, math.inf if limit[1] is None else limit[1])
+    # Someone beyond a range that was only inferred may move towards it.
+    least = min(feature.low, present) if feature.minimum is None else feature.low
+    most = max(feature.high, present) if feature.maximum is None else feature.high
+    low = max(least, present - action.down * stretch, -math.inf if limit[0] is None else limit[0])
+    high = min(most, present + action.up * stretch, math.inf if limit[1] is None else limit[1])
     start, end = at_or_above(low, step), at_or_below(high, step)
     skipped = [present, *(float(code.value) for code in feature.special)]
     for value in [*sorted(skipped), math.inf]:

@@ -20,8 +20,10 @@ def allowed_values(feature, value):
     if feature.is_category:
         return [(target, action.cost) for target in action.moves.get(value, ())]
     step, present = exactly(action.step), exactly(value)
-    low = max(present - exactly(action.down), exactly(feature.low))
-    high = min(present + exactly(action.up), exactly(feature.high))
+    least = feature.low if feature.minimum is not None else min(feature.low, value)
+    most = feature.high if feature.maximum is not None else max(feature.high, value)
+    low = max(present - exactly(action.down), exactly(least))
+    high = min(present + exactly(action.up), exactly(most))
     values = [step * multiple for multiple in range(int(low / step) - 1, int(high / step) + 2)]
     values = [each for each in values if low <= each <= high and each != present and float(each) not in codes]
     return [(float(each), float(abs(each - present)) / action.scale) for each in values]

@@ -50,3 +50,8 @@ def test_a_price_is_a_cost_and_whole_months():
 
 def test_a_time_that_the_spec_does_not_give_is_unknown():
     assert np.isnan(moves_of(replace(SAVINGS, action=Action(10, up=30)), 40).price(np.array([[50.0]]))[1][0])
+
+
+def test_someone_beyond_an_inferred_range_may_move_towards_it():
+    assert [end.item() for end in moves_of(SAVINGS, 150).extent] == [140, 150]
+    assert [end.item() for end in moves_of(SAVINGS, -50).extent] == [-50, -20]

@@ -72,9 +72,8 @@ class Opaque(Model):
             return np.column_stack([feed.values(rows) for feed in self.feeds])
         import pandas as pd
 
-        def dtype(feed: Feed) -> Any:
-            return pd.CategoricalDtype(feed.categories) if feed.dtype == "category" else feed.dtype
+        def column(feed: Feed) -> Any:
+            dtype = pd.CategoricalDtype(feed.categories) if feed.dtype == "category" else feed.dtype
+            return feed.values(rows) if dtype == "float" else pd.Series(feed.values(rows), dtype=dtype)
 
-        return pd.DataFrame(
-            {feed.name: pd.Series(feed.values(rows), dtype=dtype(feed)) for feed in self.feeds}
-        )
+        return pd.DataFrame({feed.name: column(feed) for feed in self.feeds})

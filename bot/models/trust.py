@@ -10,7 +10,7 @@ from bot.errors import KyunError
 
 _HARMLESS = re.compile(
     r"numpy\.(dtype|dtypes\.\w+DType|mean|median|clip)|functools\.partial|_loss\.Cy\w+"
-    r"|sklearn\.utils\.validation\.check_array|scipy\.interpolate\.\w+\.(interp1d|BSpline)"
+    r"|sklearn\.utils\.validation\.check_array|scipy\.interpolate\.\w+\.(interp1d|_?BSpline)"
 )
 _MODEL_MODULES = re.compile(r"sklearn\.(?!datasets|externals|conftest|_build|.*test|.*__)[\w.]+")
 

@@ -53,10 +53,19 @@ def command(
     text = read_text(spec) if spec else ""
 
     from bot.making.reading import heading, read_table
+    from bot.making.screening import is_ruled_out
     from bot.making.train import train
     from bot.product.store import save
+    from bot.tables.cells import fold
 
-    frame = read_table(data, text)
+    def is_listed(name: str, lists: Iterable[str]) -> bool:
+        return any(fold(name) == fold(part) for each in lists for part in (each, *each.split(",")))
+
+    def is_used(name: str) -> bool:
+        is_offered = (not only or is_listed(name, only)) and not is_listed(name, drop)
+        return is_listed(name, [target, *keep]) or (is_offered and not is_ruled_out(name))
+
+    frame = read_table(data, text, is_used=is_used)
 
     def columns(lists: Iterable[str]) -> list[str]:
         names = (name for each in lists for name in ([each] if each in frame else each.split(",")))

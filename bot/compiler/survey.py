@@ -26,6 +26,7 @@ class Survey:
     categories: Mapping[int, tuple[Label, ...]]  # By position, where it knows them.
     classes: tuple[Label, ...]
     threshold: float | None  # A threshold wrapper's cut-off, on the probability of the second class.
+    is_whole: bool = False  # Every step was understood, so a column without categories is one of numbers.
 
 
 def survey(estimator: Any, *, available: Iterable[str] = ()) -> Survey:
@@ -35,11 +36,12 @@ def survey(estimator: Any, *, available: Iterable[str] = ()) -> Survey:
     names = _names(estimator, available)
     count = len(names) if names else _declared(estimator, "n_features_in_") or len(available)
     check_limit(count, MOST_FEATURES, "features")
-    tracer = Tracer()
+    tracer, is_whole = Tracer(), False
     with suppress(UncompilableError):
         trace_model(estimator, [(position, Input("")) for position in range(count)], tracer)
+        is_whole = True
     categories = {position: tuple(known) for position, known in tracer.categories.items() if known}
-    return Survey(names, count, tuple(sorted(tracer.read)), categories, classes, cut_off(estimator))
+    return Survey(names, count, tuple(sorted(tracer.read)), categories, classes, cut_off(estimator), is_whole)
 
 
 def _classes(estimator: Any) -> tuple[Label, ...]:

@@ -17,6 +17,7 @@ from bot.product.values import spellings
 from bot.tables.cells import truth
 
 _BUREAU_CODES = {-7, -8, -9}
+_SEXES = {"m": "male", "f": "female"}
 
 
 def describe_number(
@@ -38,6 +39,8 @@ def describe_category(name: str, found: Recognised | None, categories: Sequence[
     keys = _described(name, found, categories)
     if is_yes_or_no(categories):
         entries = {each: "yes" if truth(str(each)) else "no" for each in categories}
+    elif {str(each).lower() for each in categories} == set(_SEXES):
+        entries = {each: _SEXES[str(each).lower()] for each in categories}
     else:
         entries = {each: "_".join(plain_words(str(each))) for each in categories}
     levels = {spellings(each)[0]: words for each, key in entries.items() if (words := _entry("values", key))}

@@ -21,8 +21,8 @@ standing = "estimate"
 # An applicant is approved when the probability of the good outcome is at least this.
 threshold = {threshold!r}
 
-# The table does not say these. Without a currency, amounts are bare numbers.
-# currency = "INR"
+# Without a currency, amounts are bare numbers.
+{currency}
 # interest_rate = 16  # Per cent a year, to give each plan's EMI and interest.
 
 # [lender]
@@ -47,15 +47,29 @@ _FEATURES = """
 # No `min` or `max` is drafted, since a declared range refuses applicants outside it."""
 _SHOWN = ("role", "unit", "per", "multiplier", "better", "protected")
 _MOST_LISTED = 12
+_WITH, _AGAINST = "{0} / was({0})", "was({0}) / {0}"
+_LOAN_SHARES = ("loan_to_value", "loan_to_income")
+_COMBINED = {"combined", "cltv"}
 
 
-def draft(observed: Sequence[Observed], *, threshold: float = 0.5, derives: bool = False) -> str:
+def draft(
+    observed: Sequence[Observed],
+    *,
+    threshold: float = 0.5,
+    derives: bool = False,
+    currency: str | None = None,
+) -> str:
     """With `derives`, a ratio of two columns is computed. Otherwise it is asked for, and plans move it."""
     found = ratios(observed)
     moves = {name: action for name, action in actions(observed).items() if name not in found}
-    effects = [*passing_time(observed), *_ratio_effects({} if derives else found, moves)]
+    effects = [
+        *passing_time(observed),
+        *_ratio_effects({} if derives else found, moves),
+        *_loan_effects([each for each in observed if each.column.name not in found], moves),
+    ]
     margin = min(0.03, round_number((1 - threshold) / 8)) if threshold < 1 else 0.0
-    lines = [_HEAD.format(threshold=threshold, margin=margin)]
+    money = _line("currency", currency) if currency else '# currency = "INR"'
+    lines = [_HEAD.format(threshold=threshold, margin=margin, currency=money)]
     lines += ["# What a plan must keep true, so that it still serves the person.", "[recourse.require]"]
     lines += [_line(*pair) for each in observed if each.column.name in moves for pair in requirements(each)]
     lines.append(_FEATURES)
@@ -114,13 +128,22 @@ def _seen(each: Observed) -> str:
 
 def _ratio_effects(found: Mapping[str, Ratio], moving: Collection[str]) -> Iterator[dict[str, str]]:
     for share, ratio in found.items():
-        for name, growth in ((ratio.top, "{0} / was({0})"), (ratio.bottom, "was({0}) / {0}")):
+        for name, growth in ((ratio.top, _WITH), (ratio.bottom, _AGAINST)):
             if name in moving:
-                yield {
-                    "cause": name,
-                    "feature": share,
-                    "formula": f"{named(share)} * {growth.format(named(name))}",
-                }
+                yield _growing(share, name, growth)
+
+
+def _loan_effects(observed: Sequence[Observed], moving: Collection[str]) -> Iterator[dict[str, str]]:
+    """A loan's share of the price or of income shrinks with it, whatever the other amount is."""
+    loans = [each.column.name for each in observed if each.column.inferred.get("role") == "loan_amount"]
+    for each in observed:
+        # A combined ratio counts other loans too.
+        if each.found and each.found.concept.key in _LOAN_SHARES and not each.found.heading.words & _COMBINED:
+            yield from (_growing(each.column.name, loan, _WITH) for loan in loans if loan in moving)
+
+
+def _growing(share: str, cause: str, growth: str) -> dict[str, str]:
+    return {"cause": cause, "feature": share, "formula": f"{named(share)} * {growth.format(named(cause))}"}
 
 
 def _formula(ratio: Ratio) -> str:

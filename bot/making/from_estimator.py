@@ -18,7 +18,7 @@ from bot.making.layout import (
     spec_text,
     with_settings,
 )
-from bot.making.observe import Observed, as_frame, observe
+from bot.making.observe import Observed, as_frame, currency_of, observe
 from bot.making.outcome import good_class
 from bot.product.product import ModelCard, Product
 from bot.product.read_spec import parse_toml
@@ -41,7 +41,7 @@ def compiled_product(
     standing: Standing | None = None,
 ) -> tuple[Product, str | None]:
     """The product, and what kept its model from being compiled, if anything. `given` is the spec's text."""
-    frame = as_frame(frame)
+    currency, frame = currency_of(frame), as_frame(frame)
     found = survey(estimator, available=frame.columns)
     good = good_class(found.classes, good)
     text = given or ""
@@ -60,7 +60,7 @@ def compiled_product(
     if threshold is None and "threshold" not in parse_toml(text):
         threshold = compiled.threshold
     if given is None:
-        text = draft(observed, threshold=threshold or 0.5)
+        text = draft(observed, threshold=threshold or 0.5, currency=currency)
     text = with_settings(text, threshold=threshold, standing=standing)
     product = layout.product(compiled.model, ModelCard(compiled.family), text=text, rows=layout.rows)
     return product, compiled.obstacle

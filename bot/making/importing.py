@@ -13,6 +13,7 @@ from bot.making.outcome import good_class, outcomes
 from bot.making.reading import heading, read_table
 from bot.product.product import Product
 from bot.product.spec import Standing
+from bot.tables.cells import fold
 from bot.tables.table import open_table
 
 
@@ -38,7 +39,8 @@ def import_model(
         found = survey(estimator, available=table.headings)
     good = good_class(found.classes, good)
     text = None if spec is None else spec_text(spec)
-    frame = read_table(data, text or "", found)
+    used = {fold(name) for name in (target or "", *(found.names[at] for at in found.read if found.names))}
+    frame = read_table(data, text or "", found, is_used=lambda name: not found.names or fold(name) in used)
     if target is not None:
         target = heading(target, frame)
         has_outcome, is_good = outcomes(frame, target, good)

@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.languages import languages
 
-_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f\s₹€£]+")
 _LONGEST_COMPOUND = 40
 
 
@@ -67,9 +67,10 @@ def _vocabulary() -> frozenset[str]:
         known["filler"], "day last past",
         *known["abbreviations"],
         *(table.get(key, "") for table in lists for key in ("words", "alone")),
+        *(name for table in lists for name in table.get("names", ())),
         *(text for concept in concepts() for text in (*concept.names, concept.also)),
     ]  # fmt: skip
-    return frozenset(re.findall(r"\w+", " ".join(texts)))
+    return frozenset(" ".join(texts).replace("|", " ").split())
 
 
 def _known(word: str) -> str | None:

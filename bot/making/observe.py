@@ -44,6 +44,11 @@ def as_frame(table: Any) -> Any:
     return frame
 
 
+def currency_of(table: Any) -> str | None:
+    """The currency that the table's file wrote its amounts in."""
+    return table.attrs.get("currency") if isinstance(table, pd.DataFrame) else None
+
+
 def observe(
     frame: Any,
     names: Iterable[str],

@@ -102,16 +102,29 @@ def is_usual(name: str) -> bool:
     return any(_is_named(concept, heading) for concept in concepts())
 
 
+def names_a_category(name: str) -> bool:
+    """Whether the heading is that of a kind of thing and never of a quantity, as `loan_type` is."""
+    heading = Heading.of(name)
+    kinds = {concept.kind for concept in concepts() if _is_named(concept, heading)}
+    return kinds == {"category"} or (not kinds and words(name)[-1:] == ["type"])
+
+
 def is_yes_or_no(categories: Sequence[Category]) -> bool:
     return len(categories) == 2 and {truth(str(category)) for category in categories} == {True, False}
 
 
-def _has_signs(name: str, signs: dict[str, str]) -> bool:
+def _has_signs(name: str, signs: dict[str, Any]) -> bool:
     said = set(words(name))
     rest = said - set(lending()["filler"].split()) - {"co"}
-    return bool(said & set(signs["words"].split())) or (
-        bool(rest) and rest <= set(signs.get("alone", "").split())
+    return (
+        bool(said & set(signs["words"].split()))
+        or (bool(rest) and rest <= set(signs.get("alone", "").split()))
+        or any(all(either & said for either in _needed(each)) for each in signs.get("names", ()))
     )
+
+
+def _needed(name: str) -> list[set[str]]:
+    return [set(either.split("|")) for either in name.split()]
 
 
 def _is_named(concept: Concept, heading: Heading) -> bool:
@@ -121,7 +134,7 @@ def _is_named(concept: Concept, heading: Heading) -> bool:
     if concept.kind == "duration":
         allowed |= {"month", "m", "year"}
     for name in concept.names:
-        needed = [set(either.split("|")) for either in name.split()]
+        needed = _needed(name)
         if all(either & heading.words for either in needed) and heading.words <= allowed.union(*needed):
             return True
     return False

@@ -1,6 +1,6 @@
 """Which columns of a table a model must not be trained on, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,10 @@ _MOST_CATEGORIES = 60
 _GIVES_AWAY = 0.97  # The AUC of one column alone.
 _SUSPICIOUS = 0.9
 _BINS = 50
+_TEN_DIGITS = 10**9  # A phone or an account number.
+_REPEATS = 0.9999  # The correlation of two columns.
+_ROWS_FOR_REPEATS = 2000
+_VARIED = 10
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,39 @@ def screen(name: str, series: Any, good: Mask, declared: Mapping[str, Any]) -> F
         [rows[reference_sample(len(rows))] for rows in map(np.flatnonzero, (good, ~good))]
     )
     alone = _auc_alone(series.iloc[sample], good[sample])
-    if alone >= _GIVES_AWAY and not is_usual(name):
+    # A credit score may truly decide, but an interest rate that only the approved have does not.
+    if alone >= _GIVES_AWAY and (not is_usual(name) or _is_blank_for_one(series.iloc[sample], good[sample])):
         return Finding(name, f"gives away the target (alone, its AUC is {alone:.2f})")
     if alone >= _SUSPICIOUS:
         reason = f"may give away the target (alone, its AUC is {alone:.2f}): is it known before the decision?"
         return Finding(name, reason, left_out=False)
     return None
+
+
+def repeats(frame: Any) -> Iterator[Finding]:
+    """Numbers that only restate an earlier column. A plan would move one and leave its twin behind."""
+    sample = frame.iloc[reference_sample(len(frame))[:_ROWS_FOR_REPEATS]]
+    varied = [name for name in sample if holds_numbers(sample[name]) and sample[name].nunique() >= _VARIED]
+    # The column that Kyun has words and moves for is the one to keep.
+    numbers = sample[sorted(varied, key=lambda name: not is_usual(name))].astype(float)
+    alike = numbers.corr(min_periods=len(sample) // 2).abs() > _REPEATS
+    for position, name in enumerate(numbers):
+        for earlier in alike.index[:position][alike[name].iloc[:position]]:
+            # One wild row can make any two columns correlate.
+            if abs(numbers[name].corr(numbers[earlier], method="spearman")) > _REPEATS:
+                yield Finding(name, f"repeats {earlier}")
+                break
+
+
+def is_ruled_out(name: str) -> bool:
+    """Whether the heading alone says that the column points to a person."""
+    return id_column([name]) is not None or name_column([name]) is not None or is_identifier(name)
+
+
+def _is_blank_for_one(series: Any, good: Mask) -> bool:
+    """Whether being empty or zero is enough to tell the outcome."""
+    is_blank = series.isna() | series.eq(0).fillna(False)
+    return bool(series.nunique() > 2 and _auc_alone(is_blank, good) >= _GIVES_AWAY)
 
 
 def _example(values: Any) -> str:
@@ -59,12 +90,13 @@ def _example(values: Any) -> str:
 def _identifies(name: str, series: Any, *, distinct: int) -> bool:
     if distinct <= 2:
         return False  # Whether someone has a phone or a PAN is not the number itself.
-    if id_column([name]) is not None or name_column([name]) is not None or is_identifier(name):
+    if is_ruled_out(name):
         return True
-    is_serial = (
-        holds_numbers(series) and distinct == len(series) and series.max() - series.min() == distinct - 1
-    )
-    return bool(is_serial and not is_usual(name))
+    if not holds_numbers(series) or distinct < series.count() or is_usual(name):
+        return False
+    is_serial = distinct == len(series) and series.max() - series.min() == distinct - 1
+    is_long_number = series.min() >= _TEN_DIGITS and len(str(series.min())) == len(str(series.max()))
+    return bool(is_serial or (is_long_number and (series.dropna() % 1 == 0).all()))
 
 
 def _auc_alone(series: Any, good: Mask) -> float:

@@ -48,7 +48,8 @@ def _high_codes(distinct: Floats, counts: Ints, maximum: float | None) -> list[f
     codes = distinct[first:].tolist()
     if not 0 < len(codes) <= _MOST_CODES or first < 2:
         return []
-    stands_apart = 0 < 3 * distinct[first - 1] < codes[0] and (counts[first:].sum() >= 2 or codes[0] > 9999)
+    largest = max(abs(distinct[0]), distinct[first - 1])  # Days may be counted backwards.
+    stands_apart = 3 * largest < codes[0] and (counts[first:].sum() >= 2 or codes[0] > 9999)
     return [code for code in codes if stands_apart and (maximum is None or code > maximum)]
 
 

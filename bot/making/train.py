@@ -13,14 +13,16 @@ from bot.making.draft import draft
 from bot.making.fitting import fit
 from bot.making.layout import GivenSpec, declared_features, lay_out, mentioned, spec_text, with_settings
 from bot.making.measure import cut_off, default_approval_rate, measured, reference_sample
-from bot.making.observe import as_frame, holds_numbers, observe
+from bot.making.observe import as_frame, currency_of, holds_numbers, observe
 from bot.making.outcome import outcomes
-from bot.making.screening import Finding, screen
+from bot.making.recognise import names_a_category
+from bot.making.screening import Finding, repeats, screen
 from bot.product.product import ModelCard, Product
 from bot.product.read_spec import parse_toml
 
 FEWEST_OF_EACH_OUTCOME = 5
 _HELD_OUT = 0.2
+_MOST_CODES = 12
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def train(
         raise KyunError("Give a threshold or an approval rate, not both: each sets the other.")
     if approval_rate is not None and not 0 < approval_rate < 1:
         raise KyunError(f"An approval rate lies between 0 and 1, such as 0.7, and {approval_rate} does not.")
-    frame = as_frame(frame)
+    currency, frame = currency_of(frame), as_frame(frame)
     has_outcome, is_good = outcomes(frame, target, good)
     others = tuple(map(str, frame[target][has_outcome & ~is_good].unique()))
     frame, is_good = frame[has_outcome].drop(columns=target), is_good[has_outcome]
@@ -67,14 +69,16 @@ def train(
         if name in frame and name not in keep
         if (finding := screen(name, frame[name], is_good, declared.get(name, {})))
     )
-    read = [name for name in offered if name not in {each.column for each in findings if each.left_out}]
+    twins = repeats(frame[[name for name in _kept(offered, findings) if name in frame]])
+    findings += tuple(each for each in twins if each.column not in {*keep, *declared, *(reads or ())})
+    read = _kept(offered, findings)
     if not read:
         reasons = "".join(f" {each.column!r} {each.reason}." for each in findings)
         raise KyunError(f"No column is left to train on.{reasons}")
 
     names = [*(name for name in read if name in frame), *mentioned(text, frame)]
-    flags = {name: (0, 1) for name in names if _is_flag(frame[name], declared.get(name, {}))}
-    observed = observe(frame, names, declared=declared, known=flags)
+    coded = {name: codes for name in names if (codes := _codes(name, frame[name], declared.get(name, {})))}
+    observed = observe(frame, names, declared=declared, known=coded)
     layout = lay_out(
         draft(observed, derives=True) if spec is None else text, observed, reads=read, headings=list(frame)
     )
@@ -91,7 +95,7 @@ def train(
     elif threshold is None:
         threshold = cut_off(model.probability(reference), approval_rate or default_approval_rate(is_good))
     text = (
-        draft(observed, threshold=threshold, derives=True)
+        draft(observed, threshold=threshold, derives=True, currency=currency)
         if spec is None
         else with_settings(text, threshold=threshold)
     )
@@ -99,6 +103,11 @@ def train(
     card = measured(card, model.probability(layout.rows[held_out]), is_good[held_out], threshold)
     product = layout.product(model, card, text=text, rows=reference)
     return Trained(product, findings, int((~has_outcome).sum()), others)
+
+
+def _kept(names: Collection[str], findings: Collection[Finding]) -> list[str]:
+    left_out = {each.column for each in findings if each.left_out}
+    return [name for name in names if name not in left_out]
 
 
 def _check_outcomes(is_good: Mask, target: str) -> None:
@@ -124,7 +133,12 @@ def _offered(
     return [name for name in names if (reads is None or name in reads or name in keep) and name not in drop]
 
 
-def _is_flag(series: Any, declared: Mapping[str, Any]) -> bool:
-    """A column of 0 and 1 is a yes or a no, unless the spec treats it as a number."""
+def _codes(name: str, series: Any, declared: Mapping[str, Any]) -> list[int]:
+    """The categories of a column of 0 and 1, or of a loan's type, unless the spec treats it as a number."""
     as_number = declared.keys() & {"min", "max", "action", "formula", "special", "better", "unit"}
-    return not as_number and holds_numbers(series) and sorted(series.dropna().unique()[:3]) == [0, 1]
+    if as_number or not holds_numbers(series):
+        return []
+    values = sorted(series.dropna().unique()[: _MOST_CODES + 1])
+    is_short_list = len(values) <= _MOST_CODES and all(value % 1 == 0 for value in values)
+    is_coded = values == [0, 1] or (is_short_list and names_a_category(name))
+    return [int(value) for value in values] if is_coded else []

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -26,6 +27,8 @@ SUFFIXES: dict[str, Suffix] = {
     "year": "years", "years": "years", "yr": "years", "yrs": "years", "saal": "years",
 }  # fmt: skip
 CURRENCY = re.compile(_CURRENCY)
+# None where the sign is that of several currencies.
+_CURRENCY_CODES = {_RUPEES: "INR", "€|eur": "EUR", "£|gbp": "GBP", "usd": "USD", r"\$": None}
 _FIGURE = re.compile(
     rf"(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner_sign>-)?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<exponent>e[-+]?\d{1,3}|\.)?\+?"
@@ -69,6 +72,15 @@ def parse_figure(text: str) -> Figure | None:
         del readings[","]  # Rupees are written with a decimal point.
     suffix = SUFFIXES.get(found["suffix"], "")
     return Figure(readings, suffix, bool(currency or found["scale"])) if readings else None
+
+
+def currency_in(texts: Iterable[str]) -> str | None:
+    """The ISO code of the currency that these cells and headings name, if they name just one."""
+    text = " ".join(texts).casefold()
+    named = [
+        code for sign, code in _CURRENCY_CODES.items() if re.search(rf"(?<![a-z])({sign})(?![a-z])", text)
+    ]
+    return named[0] if len(named) == 1 else None
 
 
 def _reading(found: re.Match[str], mark: Mark) -> float | None:

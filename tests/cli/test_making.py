@@ -112,3 +112,32 @@ def test_check_lists_what_has_no_translation_and_then_each_mistake(kyun, tmp_pat
 def test_the_demo_has_no_mistakes(kyun):
     status, out, err = kyun("check")
     assert (status, out.startswith("No mistakes"), err) == (0, True, "")
+
+
+def test_a_bad_cell_matters_only_in_a_column_that_is_used(kyun, model):
+    frame = applications().assign(phone=np.arange(600) + 9_000_000_000).astype({"x7": str, "phone": str})
+    frame.loc[3, ["x7", "phone"]] = "see note"
+    frame.to_csv("past.csv", index=False)
+    status, _, errors = kyun(TRAIN)
+    assert (status, "Row 5, column 'x7'" in errors) == (2, True)
+    assert kyun(f"{TRAIN} --drop X7")[0] == 0
+    assert kyun(f"{IMPORT} --good 0 --overwrite")[0] == 0
+
+
+@pytest.mark.parametrize("words", [("False", "True"), ("nahi", "haan")])
+def test_a_model_fitted_on_a_boolean_is_imported_with_its_words(kyun, words):
+    past = applications()
+    frame = past[["age"]].assign(owns=past["status"].eq("approved") ^ (past["x7"] > 1))
+    fitted = LogisticRegression().fit(frame, past["status"])
+    skops.io.dump(fitted, "model.skops")
+    frame.assign(owns=np.take(words, frame["owns"] * 1)).to_csv("past.csv", index=False)
+    assert kyun(IMPORT)[0] == 0
+    product = load("made")
+    assert np.allclose(product.model.probability(product.reference), fitted.predict_proba(frame)[:, 0])
+
+
+def test_rupees_in_the_table_are_the_drafts_currency(kyun):
+    frame = applications()
+    frame.assign(loan_amount=frame["loan_amount"].map("₹{:,}".format)).to_csv("past.csv", index=False)
+    assert kyun(TRAIN)[0] == 0
+    assert load("made").spec.currency == "INR"

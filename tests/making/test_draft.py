@@ -47,3 +47,20 @@ AWKWARD = st.text(alphabet="\"'`\\\n\t\x1b\x7f #.=[]{}%é₹", max_size=4)
 def test_any_heading_and_category_make_a_valid_draft(mark, category):
     columns = {f"loan amount{mark}": MONTHS * 1000, f"x{mark}": [category, "other"] * 100, mark: MONTHS}
     assert _drafted(**columns).schema.names == tuple(columns)
+
+
+def test_a_smaller_loan_is_a_smaller_share_of_the_price():
+    spec = _drafted(loan_amount=MONTHS * 1000 + 5000, ltv=MONTHS[::-1] + 10, cltv=MONTHS[::-1] + 15)
+    (effect,) = spec.effects
+    before = {"loan_amount": np.array(40_000.0), "ltv": np.array(80.0)}
+    assert (effect.feature, effect.apply(before | {"loan_amount": np.array(30_000.0)}, before)) == ("ltv", 60)
+
+
+def test_headings_may_have_a_rupee_sign_or_be_in_hindi():
+    money = MONTHS * 1000
+    schema = _drafted(**{"Net Salary (₹)": money, "लोन राशि": money[::-1], "जाति": ["a", "b"] * 100}).schema
+    assert [(each.role, each.protected) for each in schema] == [
+        ("income", False),
+        ("loan_amount", False),
+        (None, True),
+    ]

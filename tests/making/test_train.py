@@ -148,3 +148,32 @@ def test_a_leak_is_seen_through_noise_and_through_empty_cells():
 def test_refusal(options, message):
     with pytest.raises(KyunError, match=message):
         _train(**options)
+
+
+def test_a_column_that_restates_another_is_left_out():
+    frame = applications()
+    frame.insert(0, "funded", frame["loan_amount"] / 1000 + 4)
+    made = _train(frame)
+    assert ("funded", "repeats loan_amount") in [(each.column, each.reason) for each in made.findings]
+    assert "funded" not in made.product.schema.names
+    assert "funded" in _train(frame, keep=["funded"]).product.schema.names
+
+
+def test_numbers_under_the_heading_of_a_category_are_categories():
+    codes = np.resize([1, 2, 31], 600)
+    schema = _train(applications().assign(loan_purpose=codes, loan_type=codes, x8=codes)).product.schema
+    names = ["loan_purpose", "loan_type", "x8", "dependents"]
+    assert [schema[name].is_category for name in names] == [True, True, False, False]
+
+
+def test_a_usual_column_that_only_the_approved_have_is_left_out():
+    frame = applications()
+    frame["interest_rate"] = np.where(frame["status"] == "approved", np.resize(np.arange(9, 30), 600), np.nan)
+    assert "interest_rate" not in _train(frame).product.schema.names
+
+
+def test_names_long_numbers_and_traits_of_two_words_are_left_out():
+    coded = np.resize([1, 2, 3], 600)
+    extra = dict.fromkeys(["father_name", "civil_status", "Country_of_birth", "SocialCategory"], coded)
+    extra["x9"] = 9_000_000_000 + np.arange(600) ** 2
+    assert _train(applications().assign(**extra)).product.schema.names == trained().product.schema.names

@@ -162,3 +162,38 @@ def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, content):
         assert len(read_frame(path)) > 0
     except KyunError as error:
         assert str(error).isprintable()
+
+
+def test_a_band_among_a_few_figures_makes_categories(read):
+    lengths = ["< 1 year", "1 year", *(f"{years} years" for years in range(2, 10)), "10+ years"]
+    assert read("\n".join(["id,length", *(f"a,{length}" for length in lengths)]))["length"] == lengths
+
+
+def test_a_last_row_of_sums_needs_no_label(read):
+    rows = "town,income,age\n" + "".join(f"x,{income},30\n" for income in range(1, 7))
+    assert read(rows + ",21,\n") == read(rows)
+    assert read(rows + ",20,\n")["income"][-1] == 20
+    assert read(rows + "x,21,\n")["income"][-1] == 21
+
+
+@pytest.mark.parametrize(
+    ("content", "currency"),
+    [
+        ("a,b\nx,Rs. 500/-\n", "INR"),
+        ("a,Salary (₹)\nx,500\n", "INR"),
+        ("a,b\n€5,€6\n", "EUR"),
+        ("a,b\n€5,₹6\n", None),
+        ("a,b\nx,$6\n", None),
+        ("years,hours\n5 yrs,6\n", None),
+    ],
+)
+def test_the_currency_is_noted_where_there_is_just_one(tmp_path, content, currency):
+    (tmp_path / "a.csv").write_text(content, "utf-8")
+    assert read_frame(tmp_path / "a.csv").attrs["currency"] == currency
+
+
+def test_one_stray_word_among_two_figures_is_a_slip(read):
+    rows = "a,term\n" + "x,36\nx,60\n" * 30
+    with pytest.raises(KyunError, match="Row 62, column 'term': 'sixty' is not a number"):
+        read(rows + "x,sixty\n")
+    assert read(rows + "x,open\n" * 5)["term"][0] == "36"

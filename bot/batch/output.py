@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot.errors import KyunError
+from bot.narrate.safe import PLAINER
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -24,13 +25,12 @@ class Output:
 
     def __init__(self, descriptor: int, encoding: str) -> None:
         self._descriptor, self._encoding = descriptor, encoding
-        self._rupee = "₹" if "₹".encode(encoding, "ignore") else "Rs "
         self._writing = False
         self._deferred: int | None = None
         self.last_row: int | None = None
 
     def write(self, text: str, row: int | None) -> None:
-        data = text.replace("₹", self._rupee).encode(self._encoding, "replace")
+        data = text.encode(self._encoding, PLAINER)
         written, self._writing = 0, True
         try:
             while written < len(data):

@@ -2,11 +2,12 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -71,8 +72,13 @@ def _in_pool(job: Job, entries: Iterator[Entry], jobs: int | None) -> Results:
 
     workers = jobs or cpu_count()
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job, os.getpid()))
+
+    def submit(chunk: list[Entry]) -> Any:
+        with _interrupts_held():
+            return pool.submit(_pool_task, chunk)
+
     try:
-        yield from _in_order(lambda chunk: pool.submit(_pool_task, chunk), entries, workers)
+        yield from _in_order(submit, entries, workers)
     except BrokenProcessPool:
         raise KyunError(
             "A worker process was killed, perhaps for want of memory. Try fewer --jobs."
@@ -80,6 +86,22 @@ def _in_pool(job: Job, entries: Iterator[Entry], jobs: int | None) -> Results:
     finally:
         # Workers finish the few chunks in hand: killing them now could leave a queue half written.
         pool.shutdown()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts in here inherits the hold, so Ctrl+C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it later would lift the hold.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(job: Job, parent: int) -> None:

@@ -1,5 +1,10 @@
 """The `kyun` command. Each subcommand is a module here that imports its work late."""
 
-from bot.cli.root import main
+from bot.cli.process import tidy_process
 
-__all__ = ["main"]
+
+def main() -> None:
+    with tidy_process():
+        from bot.cli import root  # Late, so that Ctrl+C is quiet while it loads too.
+
+        root.main()

@@ -1,14 +1,16 @@
 """The top-level command: finds subcommands, and turns failures into messages and exit statuses."""
 
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from bot.cli.options import language_option, product_option
 from bot.errors import KyunError
+from bot.narrate.safe import printable
 
 # Each names a module in this package that defines `command`.
 COMMANDS = (
@@ -16,7 +18,7 @@ COMMANDS = (
     "train", "understand",
 )  # fmt: skip
 NOTHING_DONE = 2
-INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 class _Kyun(click.Group):
@@ -29,8 +31,9 @@ class _Kyun(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:  # click would give 1, which here means that some rows failed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For Python's last flush.
+            ctx.exit(PIPE_CLOSED)
 
 
 @click.group(cls=_Kyun, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,6 +56,15 @@ def kyun(context: click.Context, product_folder: Path | None, language: str) -> 
 def main() -> None:
     try:
         kyun(prog_name="kyun")
-    except (KyunError, OSError) as error:
-        click.echo(f"kyun: {error}", err=True)
-        sys.exit(NOTHING_DONE)
+    except KyunError as error:
+        _fail(str(error))
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        _fail(f"{error.strerror or error}{place}.")
+    except MemoryError:
+        _fail("There is not enough memory. Try a smaller file or model.")
+
+
+def _fail(message: str) -> NoReturn:
+    click.echo("\n".join(map(printable, f"kyun: {message}".split("\n"))), err=True)
+    sys.exit(NOTHING_DONE)

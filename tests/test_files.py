@@ -1,3 +1,4 @@
+import errno
 import os
 
 import pytest
@@ -14,12 +15,12 @@ def test_a_file_is_for_its_owner_alone(tmp_path):
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     def fail(_descriptor):
-        raise OSError("full")
+        raise OSError(errno.ENOSPC, "full")
 
     path = tmp_path / "letter.txt"
     path.write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(OSError, match="full"):
+    with pytest.raises(OSError, match=r"full.*letter\.txt"):
         write_private(path, b"new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 

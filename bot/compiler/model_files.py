@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from bot.errors import KyunError
+from bot.models.limits import MOST_FILE_BYTES, check_limit
 from bot.models.trust import load_skops
 
 _PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".sav")
@@ -19,6 +20,7 @@ def read_model(path: Path | str, *, allow_pickle: bool = False, trust: Iterable[
     """The model in a file, whose kind is told by its content and never by its name alone."""
     path = Path(path)
     try:
+        check_limit(path.stat().st_size, MOST_FILE_BYTES, "bytes in its file")
         content = path.read_bytes()
     except OSError as error:
         raise KyunError(f"Cannot read the model {path}: {error.strerror}.") from error

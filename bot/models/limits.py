@@ -7,6 +7,7 @@ MOST_CATEGORIES = 2_000  # In one feature.
 MOST_TREES = 20_000
 MOST_NODES = 20_000_000
 MOST_DEPTH = 500
+MOST_FILE_BYTES = 2_000_000_000
 
 
 def check_limit(count: int, limit: int, what: str) -> None:

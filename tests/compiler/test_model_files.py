@@ -7,6 +7,7 @@ from sklearn.preprocessing import FunctionTransformer
 from bot.compiler.compile import compile_model
 from bot.compiler.model_files import read_model
 from bot.errors import KyunError
+from bot.models.limits import MOST_FILE_BYTES
 from tests import zoo
 
 
@@ -53,3 +54,10 @@ def test_a_function_that_opens_files_must_be_trusted_by_name(tmp_path):
     with pytest.raises(KyunError, match=r"--trust numpy\.load"):
         read_model(path)
     assert read_model(path, trust=["numpy.load"]).func is np.load
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "model.skops").open("wb") as file:
+        file.truncate(MOST_FILE_BYTES + 1)  # Sparse, so it takes no room.
+    with pytest.raises(KyunError, match="bytes in its file"):
+        read_model(tmp_path / "model.skops")

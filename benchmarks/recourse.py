@@ -12,8 +12,9 @@ from benchmarks.workloads import TREE_MODELS, Options, Workload, parse_options, 
 from bot.product.features import Applicant, Value
 from bot.product.population import reference_approved
 from bot.recourse.advice import advise, quickest
+from bot.recourse.offer import most_today
 from bot.recourse.problem import pose
-from bot.recourse.reach import most_today, reach
+from bot.recourse.reach import reach
 from bot.recourse.results import NO_CONSTRAINTS
 from bot.recourse.way_out import way_out
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.arrays import Floats, Row
 from bot.attribution.spread import Spread, level_of
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 
 _MOST_LEVELS = 64  # Rarer categories than these are not tried.
 _CHANCE_OF_STAYING = 0.5  # For a category, a missing value or a special code.

@@ -9,7 +9,7 @@ from bot.arrays import Floats, Rows
 from bot.product.features import Feature
 from bot.product.population import baseline_rows
 from bot.product.product import Product, per_product
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 
 _TAIL = 0.01  # The share at each end that is too wild to set the size of a neighbourhood.
 

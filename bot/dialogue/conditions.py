@@ -5,7 +5,7 @@ from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import figures, named, with_derived
 from bot.explanation.factors import changeable
 from bot.narrate.values import is_amount
-from bot.product.schema import encode_value
+from bot.product.values import encode_value
 from bot.recourse.results import Constraints, Limit
 from bot.understand.meaning import Intent, Meaning
 

@@ -13,8 +13,8 @@ from bot.narrate.blocks import Blocks, Paragraph, Table
 from bot.narrate.narrator import Narrator
 from bot.narrate.safe import printable
 from bot.product.features import Applicant, Value
-from bot.product.schema import is_quantity
 from bot.product.spec import Rule
+from bot.product.values import is_quantity
 from bot.recourse.results import Limit
 
 

@@ -10,7 +10,8 @@ from bot.arrays import Row
 from bot.errors import KyunError
 from bot.narrate.values import is_amount
 from bot.product.features import Applicant, Feature, Value
-from bot.product.schema import Schema, decode_value, encode_value
+from bot.product.schema import Schema
+from bot.product.values import decode_value, encode_value
 from bot.understand.meaning import Doubt, Meaning
 
 

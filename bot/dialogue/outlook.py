@@ -11,8 +11,8 @@ from bot.dialogue.figures import partial_row
 from bot.product.decision import approves, breaks
 from bot.product.features import Applicant, Feature, Value
 from bot.product.product import Product
-from bot.product.schema import decode_value, is_quantity
 from bot.product.spec import Rule
+from bot.product.values import decode_value, is_quantity
 from bot.recourse.grid import multiples
 
 _FEWEST_STEPS = 60

@@ -14,8 +14,8 @@ from bot.errors import KyunError
 from bot.languages import DEFAULT_LANGUAGE, languages
 from bot.narrate.safe import printable
 from bot.product.features import Applicant, Value
-from bot.product.schema import Schema, decode_value, encode_value
-from bot.product.values import LARGEST
+from bot.product.schema import Schema
+from bot.product.values import LARGEST, decode_value, encode_value
 from bot.recourse.results import Constraints, Limit
 
 FORMAT = 1

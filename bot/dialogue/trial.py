@@ -8,7 +8,7 @@ from bot.dialogue.figures import is_allowed, partial_row
 from bot.narrate.values import is_amount
 from bot.product.features import Applicant, Feature, Value
 from bot.product.product import Product
-from bot.product.schema import encode_value
+from bot.product.values import encode_value
 from bot.recourse.consequences import consequences
 from bot.recourse.problem import changed_inputs
 

@@ -13,7 +13,8 @@ from bot.product.product import Product
 from bot.product.values import decode_value
 from bot.recourse.advice import advise
 from bot.recourse.measures import measure
-from bot.recourse.reach import most_today, reach
+from bot.recourse.offer import most_today
+from bot.recourse.reach import reach
 from bot.recourse.results import NO_CONSTRAINTS, Constraints, Method, Plan, Reach
 from bot.recourse.search import find_plans
 from bot.recourse.way_out import way_out

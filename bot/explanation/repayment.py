@@ -1,8 +1,8 @@
 """What a loan costs to repay."""
 
 from bot.explanation.facts import Repayment
+from bot.product.arithmetic import emi
 from bot.product.features import Applicant, Feature
-from bot.product.formula import emi
 from bot.product.product import Product
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bot.arrays import Floats
 from bot.models.base import sigmoid
-from bot.product.formula import emi
+from bot.product.arithmetic import emi
 
 NO_HISTORY = -1
 INTEREST_RATE = 16
@@ -22,7 +22,8 @@ _WORK = pd.DataFrame(
 # In the order that the chat asks for them.
 _COLUMNS = [
     "age", "employment", "months_in_job", "monthly_income", "co_applicant_income", "existing_emi", "savings",
-    "cibil_score", "card_utilisation", "late_payments", "enquiries", "loan_amount", "tenure_months", "approved",
+    "cibil_score", "card_utilisation", "late_payments", "enquiries", "loan_amount", "tenure_months",
+    "approved",
 ]  # fmt: skip
 
 Columns = dict[str, Floats]

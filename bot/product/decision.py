@@ -7,8 +7,9 @@ import numpy as np
 from bot.arrays import Mask, Row, Rows
 from bot.product.formula import Columns
 from bot.product.product import Product
-from bot.product.schema import Schema, is_quantity
+from bot.product.schema import Schema
 from bot.product.spec import Rule, Spec
+from bot.product.values import is_quantity
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ import numpy as np
 
 from bot.arrays import Floats, Mask
 from bot.errors import KyunError, did_you_mean
-from bot.product.arithmetic import FUNCTIONS, OPERATORS, Operation, both, choose, emi, finite
-
-__all__ = ["Coding", "Columns", "Formula", "emi"]
+from bot.product.arithmetic import FUNCTIONS, OPERATORS, Operation, both, choose, finite
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 50

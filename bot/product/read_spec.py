@@ -16,9 +16,10 @@ from bot.product.features import Feature
 from bot.product.formula import Formula
 from bot.product.read_features import codings, read_category, read_features, read_formula, read_range
 from bot.product.read_wording import read_text
-from bot.product.schema import Schema, is_quantity
+from bot.product.schema import Schema
 from bot.product.sections import Section, SpecError
 from bot.product.spec import Effect, Lender, Realism, RecourseSettings, Rule, Spec, Standing
+from bot.product.values import is_quantity
 
 MAX_SPEC_CHARACTERS = 2_000_000
 MAX_CHANGES = 1000

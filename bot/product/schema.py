@@ -11,9 +11,7 @@ import numpy as np
 from bot.arrays import Floats, Row, Rows
 from bot.errors import KyunError, did_you_mean
 from bot.product.features import Applicant, Feature, Role, Value
-from bot.product.values import decode_value, encode_value, is_quantity
-
-__all__ = ["Schema", "decode_value", "encode_value", "is_quantity"]
+from bot.product.values import decode_value, encode_value
 
 
 @dataclass(frozen=True)

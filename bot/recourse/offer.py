@@ -1,4 +1,4 @@
-"""The largest loan that is approved today."""
+"""The largest loan that is approved today: the decision itself, without the margin that plans carry."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 from bot.arrays import Floats, Row
 from bot.product.features import Feature
 from bot.product.product import Product
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 from bot.recourse.grid import multiples, round_step
 from bot.recourse.problem import Problem, changed_inputs, pose
 from bot.recourse.results import NO_CONSTRAINTS, Constraints, Offer

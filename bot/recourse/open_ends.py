@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from bot.product.features import Feature, Value
-from bot.product.schema import encode_value
+from bot.product.values import encode_value
 from bot.recourse.problem import Problem
 from bot.recourse.results import Plan
 from bot.recourse.verdicts import Verdicts

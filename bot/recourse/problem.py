@@ -12,8 +12,8 @@ from bot.product.decision import decide, meets_rules
 from bot.product.features import Value
 from bot.product.formula import Formula
 from bot.product.product import Product
-from bot.product.schema import decode_value, is_quantity
 from bot.product.spec import Effect, RecourseSettings
+from bot.product.values import decode_value, is_quantity
 from bot.recourse.consequences import consequences, effects_on, reached
 from bot.recourse.moves import Moves, allowed_moves, differs, is_movable
 from bot.recourse.realism import holds, is_realistic

@@ -1,6 +1,6 @@
-"""How far one feature is from changing the decision, and the largest loan that is approved today.
+"""How far one feature is from changing the decision.
 
-Both state the decision itself, so neither carries the margin that plans do.
+It states the decision itself, so it does not carry the margin that plans do.
 """
 
 from dataclasses import replace
@@ -12,14 +12,11 @@ from bot.errors import KyunError
 from bot.product.decision import approves, decide
 from bot.product.features import Feature
 from bot.product.product import Product
-from bot.product.schema import decode_value
+from bot.product.values import decode_value
 from bot.recourse.moves import is_movable
-from bot.recourse.offer import most_today
 from bot.recourse.problem import Problem, changed_inputs, pose
 from bot.recourse.results import NO_CONSTRAINTS, Reach
 from bot.recourse.sweep import Sweep, Swept
-
-__all__ = ["most_today", "reach"]
 
 
 def reach(product: Product, row: Row, feature: str) -> Reach:

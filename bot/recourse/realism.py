@@ -7,8 +7,9 @@ import numpy as np
 from bot.arrays import Floats, Mask, Row, Rows
 from bot.product.formula import Formula
 from bot.product.product import Product
-from bot.product.schema import Schema, is_quantity
+from bot.product.schema import Schema
 from bot.product.spec import Realism
+from bot.product.values import is_quantity
 from bot.recourse.autoencoder import is_rebuilt
 from bot.recourse.moves import differs
 from bot.recourse.nearest import is_near

@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.arrays import Floats, Ints, Mask, Rows
 from bot.product.product import Product, per_product
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 
 _SAMPLE = 1000
 _MOST_LEVELS = 20

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.arrays import Floats, Mask, Rows
 from bot.models.trees import Trees
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 from bot.recourse.grid import multiples, power_of_ten_below, round_step
 from bot.recourse.problem import Problem
 from bot.recourse.verdicts import Verdicts

@@ -7,8 +7,6 @@ from bot.tables.cells import fold
 from bot.tables.figures import CURRENCY, SUFFIXES
 from bot.tables.kinds import Kind, Number
 
-__all__ = ["decision_column", "fold", "id_column", "language_column", "locate", "name_column"]
-
 _NUMBERED = r"(id|no|num|number|ref|#)"
 # Each list runs from the surest heading to the least sure.
 _IDS = (

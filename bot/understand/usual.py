@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.product.features import Feature
 from bot.product.product import Product, per_product
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 
 # How far past nearly every reference applicant a figure may lie before it is odd.
 _ROOM_ABOVE, _ROOM_BELOW = 2.0, 20.0

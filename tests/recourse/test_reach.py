@@ -6,7 +6,8 @@ from bot.errors import KyunError
 from bot.product.decision import approves, decide
 from bot.product.features import Action
 from bot.product.spec import Rule
-from bot.recourse.reach import most_today, reach
+from bot.recourse.offer import most_today
+from bot.recourse.reach import reach
 from bot.recourse.results import Constraints, Reach
 from tests.recourse.lenders import FAMILIES, edited, lender, linear
 

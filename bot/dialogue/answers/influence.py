@@ -13,7 +13,7 @@ from bot.explanation.factors import typical
 from bot.explanation.facts import Explanation
 from bot.product.population import reference_approved
 from bot.product.product import Product
-from bot.product.schema import is_quantity
+from bot.product.values import is_quantity
 
 Side = Literal["hurt_most", "hurt", "helped_most", "helped", "neither"]
 Trend = Literal["rises", "falls", "flat", "mixed"]

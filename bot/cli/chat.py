@@ -26,11 +26,12 @@ def command(
 ) -> None:
     """Ask for an applicant's details, then explain the decision.
 
-    Where there is no terminal to draw on, the chat is plain.
+    Where there is no UTF-8 terminal to draw on, the chat is plain.
     """
     if plain and as_json:
         raise click.UsageError("Give --plain or --json, not both.")
-    if not (plain or as_json) and sys.stdin.isatty() and sys.stdout.isatty():
+    can_draw = sys.stdin.isatty() and sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
+    if can_draw and not (plain or as_json):
         from bot.tui.app import run_chat
 
         run_chat(product_folder, language, resume=resume)

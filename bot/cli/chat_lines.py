@@ -45,7 +45,7 @@ def _as_json(conversation: Conversation, turn: Turn) -> str:
         "suggestions": conversation.suggestions(),
         "finished": conversation.finished,
     }
-    return json.dumps(answer, ensure_ascii=not _is_unicode()) + "\n"
+    return json.dumps(answer) + "\n"
 
 
 def _messages(*, prompt: str) -> Iterator[str]:
@@ -63,12 +63,5 @@ def _messages(*, prompt: str) -> Iterator[str]:
         yield line.rstrip("\r\n")
 
 
-def _is_unicode() -> bool:
-    return sys.stdout.encoding.lower().startswith("utf")
-
-
 def _write(text: str) -> None:
-    if not _is_unicode():
-        text = text.replace("₹", "Rs ").encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    print(text, end="", flush=True)

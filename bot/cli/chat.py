@@ -1,11 +1,10 @@
 """`kyun chat`: the conversation on a screen, line by line, or as JSON."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from bot.cli.options import language_option, product_option
+from bot.cli.options import can_draw, language_option, product_option
 
 
 @click.command("chat")
@@ -30,8 +29,7 @@ def command(
     """
     if plain and as_json:
         raise click.UsageError("Give --plain or --json, not both.")
-    can_draw = sys.stdin.isatty() and sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
-    if can_draw and not (plain or as_json):
+    if can_draw() and not (plain or as_json):
         from bot.tui.app import run_chat
 
         run_chat(product_folder, language, resume=resume)

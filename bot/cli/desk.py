@@ -1,11 +1,10 @@
 """`kyun desk`: a file of applications, for support staff."""
 
-import sys
 from pathlib import Path
 
 import click
 
-from bot.cli.options import language_option, product_option, record_option
+from bot.cli.options import can_draw, language_option, product_option, record_option
 from bot.errors import KyunError
 
 
@@ -34,9 +33,9 @@ def command(
 
         write_sample(cases, sample)
         click.echo(f"Wrote {sample} made-up cases to {cases}.", err=True)
-    if sys.stdin.isatty() and sys.stdout.isatty():
+    if can_draw():
         from bot.tui.desk.app import run_desk
 
         run_desk(cases, product_folder=product_folder, language=language, record_file=record_file)
     elif not sample:
-        raise KyunError("The desk needs a terminal. Without one, use `kyun explain` or `kyun letter`.")
+        raise KyunError("The desk needs a UTF-8 terminal. Without one, use `kyun explain` or `kyun letter`.")

@@ -65,7 +65,8 @@ def command(
         if out:
             write_private(out, content)
         else:
-            click.echo(content, nl=False)
+            # A terminal gets text in its own encoding, and a pipe the file's very bytes.
+            click.echo(content.decode() if sys.stdout.isatty() else content, nl=False)
     click.echo((f"Wrote {out}. " if out else "") + f"Recorded as entry {number}.", err=True)
 
 

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -18,6 +19,10 @@ def _complete_language(
     _context: click.Context, _parameter: click.Parameter, typed: str
 ) -> list[CompletionItem]:
     return [CompletionItem(code) for code in languages() if code.startswith(typed)]
+
+
+def can_draw() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")
 
 
 def check_out(out: Path, kept: tuple[Path, ...], *, overwrite: bool) -> None:

@@ -2,8 +2,9 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,8 +16,20 @@ if TYPE_CHECKING:
 
 NOT_REPRODUCED = 1
 
-_id_option = click.option("--id", metavar="ID", help="The whole ID, in any case. 007 is not 7.")
-_name_option = click.option("--name", metavar="NAME", help="The whole name, in any case.")
+_ENTRY_NUMBER = click.IntRange(1, 10**18)
+
+
+def _person_options(function: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option(
+            "--entry", type=_ENTRY_NUMBER, metavar="N", help="The application that entry N is about."
+        ),
+        click.option("--name", metavar="NAME", help="The whole name, in any case."),
+        click.option("--id", metavar="ID", help="The whole ID, in any case. 007 is not 7."),
+    )
+    for option in options:
+        function = option(function)
+    return function
 
 
 @click.group("record")
@@ -25,17 +38,16 @@ def command() -> None:
 
 
 @command.command("list")
-@_id_option
-@_name_option
+@_person_options
 @click.option("--last", type=click.IntRange(1, 10**9), default=50, show_default=True, metavar="N")
 @record_option
-def list_(id: str | None, name: str | None, last: int, record_file: Path | None) -> None:
+def list_(last: int, record_file: Path | None, **who: Any) -> None:
     """List the latest entries, or one person's."""
     from bot.desk.listing import listed
     from bot.desk.record import Person, Record
 
     record = Record(record_file)
-    entries = record.latest(last + 1, Person(id, name)) if record.path.exists() else []
+    entries = record.latest(last + 1, Person(**who)) if record.path.exists() else []
     if entries:
         click.echo(listed(entries[-last:]))
     more = f" These are the last {last}; --last shows more." if len(entries) > last else ""
@@ -45,7 +57,7 @@ def list_(id: str | None, name: str | None, last: int, record_file: Path | None)
 
 
 @command.command()
-@click.argument("number", type=click.IntRange(1, 10**18))
+@click.argument("number", type=_ENTRY_NUMBER)
 @click.option(
     "--product",
     "product_folder",
@@ -76,8 +88,7 @@ def show(context: click.Context, number: int, product_folder: Path | None, recor
 
 
 @command.command()
-@_id_option
-@_name_option
+@_person_options
 @click.option(
     "--format", type=click.Choice(["json", "csv"]), help="By default, csv if --out ends so, or json."
 )
@@ -85,12 +96,7 @@ def show(context: click.Context, number: int, product_folder: Path | None, recor
 @click.option("--overwrite", is_flag=True, help="Replace the file at --out.")
 @record_option
 def export(
-    id: str | None,
-    name: str | None,
-    format: str | None,
-    out: Path | None,
-    overwrite: bool,
-    record_file: Path | None,
+    format: str | None, out: Path | None, overwrite: bool, record_file: Path | None, **who: Any
 ) -> None:
     """Export a person's entries, whole, as JSON Lines or CSV."""
     from bot.desk.listing import EXPORTS
@@ -100,7 +106,7 @@ def export(
     record = Record(record_file)
     if out:
         check_out(out, (record.path,), overwrite=overwrite)
-    entries = record.entries(_person(id, name))
+    entries = record.entries(_person(who))
     if not entries:
         raise KyunError(f"{record.path} has no entries for that person. Give the whole ID or name.")
     content = EXPORTS[format or ("csv" if out and out.suffix.lower() == ".csv" else "json")](entries)
@@ -113,15 +119,14 @@ def export(
 
 
 @command.command()
-@_id_option
-@_name_option
+@_person_options
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @record_option
-def erase(id: str | None, name: str | None, yes: bool, record_file: Path | None) -> None:
+def erase(yes: bool, record_file: Path | None, **who: Any) -> None:
     """Erase a person's entries for good."""
     from bot.desk.record import Record
 
-    record, person = Record(record_file), _person(id, name)
+    record, person = Record(record_file), _person(who)
     if not (found := record.people(person)):
         raise KyunError(f"{record.path} has no entries for that person. Give the whole ID or name.")
     click.echo(_people(found), err=True)
@@ -132,12 +137,12 @@ def erase(id: str | None, name: str | None, yes: bool, record_file: Path | None)
     click.echo(f"Entries erased: {record.erase(person)}. Letters, exports and backups are not touched.")
 
 
-def _person(id: str | None, name: str | None) -> "Person":
+def _person(who: Mapping[str, Any]) -> "Person":
     from bot.desk.record import Person
 
-    if id is None and name is None:
-        raise click.UsageError("Say whose entries, with --id, --name or both.")
-    return Person(id, name)
+    if all(given is None for given in who.values()):
+        raise click.UsageError("Say whose entries, with --id, --name or --entry.")
+    return Person(**who)
 
 
 def _people(counts: Counter[tuple[str | None, str | None]]) -> str:

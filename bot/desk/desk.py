@@ -1,5 +1,6 @@
 """One file of cases, open for searching."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,8 @@ from bot.product.store import load
 
 QUERY_LIMIT = 300  # Characters.
 
+_ROW = re.compile(r"(?P<word>row *)?(?P<number>[0-9]{1,15})", re.IGNORECASE)
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -30,8 +33,8 @@ class Selection:
 
     @property
     def wants_reasons(self) -> bool:
-        """Looking someone up does not. Nor does one case, whose reasons would be given off the record."""
-        return (bool(self.query.filters) or not self.query.rest) and len(self.indices) > 1
+        """Looking someone up does not."""
+        return (bool(self.query.filters) or not self.query.rest) and len(self.indices) > 0
 
 
 class Desk:
@@ -39,6 +42,7 @@ class Desk:
         self.origin, self.record = origin, record
         self.cases = Cases(origin.product, origin.file)
         self.tallier = Tallier(self.cases)
+        self._has_ids = any(self.cases.applicants.ids)
         self._lookup = Lookup(self.cases.applicants.ids, self.cases.applicants.names)
 
     @classmethod
@@ -50,9 +54,15 @@ class Desk:
         return Narrator(self.origin.product, chat_language(language))
 
     def search(self, text: str) -> Selection:
-        text = text[:QUERY_LIMIT].strip()
+        text = text.strip()
+        if len(text) > QUERY_LIMIT:
+            return Selection(Query((), f"{text[:20]}…"), np.arange(0))
         if not text:
             return Selection(Query((), ""), np.arange(len(self.cases)))
+        if (row := _ROW.fullmatch(text)) and (row["word"] or not self._has_ids):
+            return Selection(
+                Query((), text), np.flatnonzero(self.cases.applicants.numbers == int(row["number"]))
+            )
         query, people = self._reader.read(text), self._lookup.find(text)
         is_state = not query.rest and all(isinstance(each, InState) for each in query.filters)
         # A name can read as a filter: "Das Lakh" is ten lakh.

@@ -32,19 +32,22 @@ _TABLE = """CREATE TABLE entries (
     said TEXT NOT NULL
 )"""
 _INSERT = f"INSERT INTO entries VALUES (NULL, {', '.join(f':{column}' for column in _COLUMNS[1:])})"
-_THEIRS = "(:id IS NULL OR spelled(id) = :id) AND (:name IS NULL OR spelled(name) = :name)"
+_THEIRS = """(:id IS NULL OR spelled(id) = :id) AND (:name IS NULL OR spelled(name) = :name)
+    AND (:entry IS NULL
+        OR (id, name, inputs) IS (SELECT id, name, inputs FROM entries WHERE number = :entry))"""
 
 
 @dataclass(frozen=True)
 class Person:
-    """A whole ID, a whole name or both, in any case. With neither, everyone."""
+    """Whoever fits all that is given. An ID or a name is given whole, in any case."""
 
     id: str | None = None
     name: str | None = None
+    entry: int | None = None  # One of their entries, for an application with no ID or a shared one.
 
     @property
-    def spelled(self) -> dict[str, str | None]:
-        return {"id": _spelled(self.id), "name": _spelled(self.name)}
+    def spelled(self) -> dict[str, object]:
+        return {"id": _spelled(self.id), "name": _spelled(self.name), "entry": self.entry}
 
 
 EVERYONE = Person()
@@ -109,7 +112,7 @@ class Record:
     def erase(self, person: Person) -> int:
         """Remove a person's entries from the file's very bytes, and count them."""
         if person == EVERYONE:
-            raise KyunError("Say whose entries to erase, with --id or --name.")
+            raise KyunError("Say whose entries to erase, with --id, --name or --entry.")
         with self._opened() as database:
             if self._is_blank(database):
                 return 0

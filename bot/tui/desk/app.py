@@ -28,7 +28,9 @@ class SearchBox(LineInput):
     DEFAULT_CSS = """
     SearchBox { border: round $border-blurred; background: $background; padding: 0 1; }
     SearchBox:focus { border: round $accent; background-tint: transparent; }
-    SearchBox.slim, SearchBox.slim:focus { height: 1; border: none; padding: 0 1; }
+    SearchBox.slim, SearchBox.slim:focus {
+        height: 1; border: none; border-left: outer $accent; padding: 0; background: $surface;
+    }
     """
 
     def clear(self) -> None:
@@ -57,7 +59,7 @@ class DeskApp(Shell):
         super().__init__()
         self._open_desk, self._language = start, language
         self._desk: Desk
-        self.search = SearchBox(max_length=300)
+        self.search = SearchBox()
         self.finder: Finder | None = None
         self.case: CaseView | None = None
         self._entered: str | None = None  # What Enter was pressed on while the file was still loading.

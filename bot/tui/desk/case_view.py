@@ -41,9 +41,9 @@ class CaseView(Vertical):
     CaseView #tabs { background: $surface; link-style: none; }
     CaseView #panes, CaseView ChatView { height: 1fr; }
     CaseView _Pane { height: 1fr; padding: 0 1; scrollbar-size-vertical: 1; border-top: blank; }
-    CaseView.wide _Pane { border: round $border-blurred; border-title-style: bold; }
+    CaseView.wide _Pane { border: round $border-blurred; border-title-color: $accent; }
     CaseView.wide _Pane.current { border: double $accent; }
-    CaseView.wide #script { height: auto; max-height: 50%; }
+    CaseView.wide #script { height: auto; max-height: 60%; }
     """
 
     def __init__(self, desk: Desk, index: int, narrator: Narrator) -> None:

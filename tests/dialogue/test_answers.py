@@ -59,6 +59,12 @@ def test_effect_follows_a_field_through_what_is_worked_out_from_it(demo, denied)
     assert "You do not meet it" in text
 
 
+def test_no_history_is_neither_a_bad_score_nor_one_that_meets_the_rule(demo, denied):
+    text = Talk(demo, denied | {"cibil_score": "no_history"})("effect", fields=("cibil_score",))
+    assert "not a bad score" in text
+    assert "You meet it" not in text
+
+
 def test_a_protected_trait_in_use_is_owned_up_to(demo, denied):
     text = Talk(small(), SMALL_DENIED)("fairness")
     assert "reads a protected trait: sex" in text

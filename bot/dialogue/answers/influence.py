@@ -38,6 +38,9 @@ def effect(exchange: Exchange) -> Exchange:
     if exchange.stage != "decided" and names:
         for name in names:
             exchange = exchange.show("use", field=name, use=use_of(exchange.product, name))
+        if any(exchange.schema[name].role == "credit_score" for name in names):
+            # Before there is a result, "does this affect my score?" is as likely a worry about the chat.
+            exchange = exchange.say("chat.no_enquiry")
         return exchange.say("chat.effect.later")
     return _effect(exchange) if names else compare(exchange)
 

@@ -1,6 +1,5 @@
 """Where a product's features are in a table, and how each one's cells become numbers in a row."""
 
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -108,6 +107,7 @@ def _kind(feature: Feature, reference: Floats) -> Kind:
         feature.unit == "plain" and mostly_small and bool(np.any(quantities % 1))
     )
     takes_percent = feature.unit in ("percent", "ratio", "plain")
+    low, high = feature.declared_range
     return Number(
         percent="fraction" if fractions else "whole" if takes_percent else None,
         names=names,
@@ -115,8 +115,8 @@ def _kind(feature: Feature, reference: Floats) -> Kind:
         unit=feature.unit if feature.unit in ("money", "months", "years") else None,
         multiplier=feature.multiplier,
         whole=feature.whole,
-        low=-math.inf if feature.minimum is None else feature.minimum,
-        high=math.inf if feature.maximum is None else feature.maximum,
+        low=low,
+        high=high,
     )
 
 

@@ -50,7 +50,6 @@ def breaks(rule: Rule, schema: Schema, columns: Columns) -> Mask:
     if feature.is_category:
         broken = ~np.isin(values, [feature.codes[category] for category in rule.allowed])
     else:
-        low = -np.inf if rule.minimum is None else rule.minimum
-        high = np.inf if rule.maximum is None else rule.maximum
+        low, high = rule.bounds
         broken = np.isnan(values) | (is_quantity(feature, values) & ((values < low) | (values > high)))
     return broken & rule.when.holds(columns) if rule.when else broken

@@ -1,5 +1,6 @@
 """One feature of an application: its values, its words, and how a person can change it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,11 @@ Role = Literal[
     "debt", "savings", "credit_score", "card_use", "late_payments", "enquiries", "loan_amount",
     "tenure", "new_emi", "debt_to_income",
 ]  # fmt: skip
+
+
+def closed(low: float | None, high: float | None) -> tuple[float, float]:
+    """A range, with infinity for an end that is not given."""
+    return -math.inf if low is None else low, math.inf if high is None else high
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,10 @@ class Feature:
             for key in (code.value, code.name)
             if key is not None
         }
+
+    @property
+    def declared_range(self) -> tuple[float, float]:
+        return closed(self.minimum, self.maximum)
 
     @property
     def is_category(self) -> bool:

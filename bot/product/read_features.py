@@ -1,6 +1,5 @@
 """Reading the [features] of product.toml, over what was inferred from the reference applicants."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, get_args
@@ -8,7 +7,7 @@ from typing import Any, get_args
 from bot.errors import KyunError
 from bot.models.limits import MOST_FEATURES, check_limit
 from bot.product.columns import Column, Source
-from bot.product.features import Action, Category, Feature, Level, Role, Unit
+from bot.product.features import Action, Category, Feature, Level, Role, Unit, closed
 from bot.product.formula import Coding, Formula
 from bot.product.inferred import completed
 from bot.product.read_wording import PLACEHOLDERS, read_synonyms, read_text, read_wording
@@ -83,6 +82,7 @@ def read_range(section: Section) -> tuple[float | None, float | None]:
 def _feature(section: Section, column: Column) -> Feature:
     _check_keys(section, column)
     minimum, maximum = read_range(section)
+    low, high = closed(minimum, maximum)
     return Feature(
         name=column.name,
         categories=_categories(section.section("categories"), column.categories),
@@ -94,8 +94,8 @@ def _feature(section: Section, column: Column) -> Feature:
         whole=section.flag("whole"),
         minimum=minimum,
         maximum=maximum,
-        low=-math.inf if minimum is None else minimum,
-        high=math.inf if maximum is None else maximum,
+        low=low,
+        high=high,
         better=_unless_none(section, "better", ("higher", "lower")),
         action=_action(section.section("action"), column) if "action" in section else None,
         protected=section.flag("protected"),

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bot.arrays import Floats
-from bot.product.features import Category, Text
+from bot.product.features import Category, Text, closed
 from bot.product.formula import Columns, Formula
 from bot.product.schema import Schema
 
@@ -26,6 +26,10 @@ class Rule:
     maximum: float | None = None
     allowed: tuple[Category, ...] = ()
     when: Formula | None = None  # The rule binds only those for whom this holds.
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return closed(self.minimum, self.maximum)
 
 
 @dataclass(frozen=True)

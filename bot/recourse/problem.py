@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.arrays import Mask, Row, Rows
 from bot.product.decision import decide, meets_rules
-from bot.product.features import Value
+from bot.product.features import Value, closed
 from bot.product.formula import Formula
 from bot.product.product import Product
 from bot.product.spec import Effect, RecourseSettings
@@ -80,19 +80,18 @@ class Problem:
         schema, ranges = self.product.schema, {}
         for feature in (*(schema[effect.feature] for effect in self.effects), *schema.derived):
             column = schema.index(feature.name)
-            low = -math.inf if feature.minimum is None else min(feature.minimum, self.row[column])
-            high = math.inf if feature.maximum is None else max(feature.maximum, self.row[column])
-            ranges[column] = (low, high)
+            low, high = feature.declared_range
+            ranges[column] = (min(low, self.row[column]), max(high, self.row[column]))
         return ranges
 
     @cached_property
     def fences(self) -> Mapping[int, tuple[float, float]]:
         """The range that a column must lie in after a plan, for each that a lock or a limit names."""
         schema, fences = self.product.schema, {}
-        for name, (low, high) in self.constraints.limits.items():
+        for name, limit in self.constraints.limits.items():
             column = schema.index(name)
             if is_movable(schema[name], self.row[column]):
-                fences[column] = (-math.inf if low is None else low, math.inf if high is None else high)
+                fences[column] = closed(*limit)
         for column in map(schema.index, self.constraints.locked):
             if not math.isnan(present := self.row[column]):
                 low, high = fences.get(column, (present, present))

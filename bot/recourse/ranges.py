@@ -103,8 +103,7 @@ class Ranges:
             fails = breaks(rule, schema, schema.columns(self.row))
             return fails, ~fails
         if self.free[column] and not schema[rule.feature].is_category:
-            least = -np.inf if rule.minimum is None else rule.minimum
-            most = np.inf if rule.maximum is None else rule.maximum
+            least, most = rule.bounds
             fails = (high[column] < least) | (low[column] > most)
             passes = (low[column] >= least) & (high[column] <= most)
         else:

@@ -35,8 +35,7 @@ def broken_validity_rules(product: Product, before: Row, after: Rows) -> Floats:
         if feature.is_category:
             valid = np.isin(values, np.arange(len(feature.categories)))
         else:
-            low = -np.inf if feature.minimum is None else feature.minimum
-            high = np.inf if feature.maximum is None else feature.maximum
+            low, high = feature.declared_range
             valid = is_quantity(feature, values) & (values >= low) & (values <= high)
         broken += changed[:, column] & ~valid
     for relation in product.spec.recourse.valid.values():

@@ -60,10 +60,8 @@ class Merit:
     def _bounds(self, after: Rows) -> Iterator[tuple[int, float, float, Mask]]:
         spec = self.problem.product.spec
         for rule in spec.rules:
-            low = -np.inf if rule.minimum is None else rule.minimum
-            high = np.inf if rule.maximum is None else rule.maximum
             broken = breaks(rule, spec.schema, spec.schema.columns(after))
-            yield spec.schema.index(rule.feature), low, high, broken
+            yield spec.schema.index(rule.feature), *rule.bounds, broken
         for column, (low, high) in (*self.problem.fences.items(), *self.problem.declared_ranges.items()):
             yield column, low, high, (after[:, column] < low) | (after[:, column] > high)
 

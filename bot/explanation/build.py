@@ -8,9 +8,7 @@ from bot.explanation.factors import factors, leading, reasons
 from bot.explanation.facts import Explanation, Factor, Option
 from bot.explanation.repayment import repayment
 from bot.product.decision import decide
-from bot.product.features import Value
 from bot.product.product import Product
-from bot.product.values import decode_value
 from bot.recourse.advice import advise
 from bot.recourse.measures import measure
 from bot.recourse.offer import most_today
@@ -36,7 +34,7 @@ def explain(
     lime = lime_weights(product, row)
     ranked = factors(product, row, shap)
     hurt = leading(ranked, sign=-1, shap=shap)
-    values = _values(product, row)
+    values = product.schema.values(row)
     if method == "exact":
         recourse = advise(product, row, constraints, count=count)
     else:
@@ -69,17 +67,9 @@ def explain(
 def option(product: Product, row: Row, plan: Plan) -> Option:
     """A plan with the derived features and the repayment that follow from it."""
     schema = product.schema
-    before = _values(product, row)
-    after = _values(product, schema.encode(schema.decode(row) | plan.changes))
+    before, after = schema.values(row), schema.values(schema.with_changes(row, plan.changes))
     derived = {f.name: after[f.name] for f in schema.derived if after[f.name] != before[f.name]}
     return Option(plan, derived, repayment(product, after))
-
-
-def _values(product: Product, row: Row) -> dict[str, Value]:
-    return {
-        feature.name: decode_value(feature, number)
-        for feature, number in zip(product.schema, row.tolist(), strict=True)
-    }
 
 
 def _room(product: Product, row: Row, ranked: dict[str, Factor]) -> tuple[Reach, ...]:

@@ -12,6 +12,7 @@ from bot.product.features import Feature, Value
 from bot.product.population import reference_approved
 from bot.product.product import Product, per_product
 from bot.product.values import decode_value, is_quantity
+from bot.recourse.consequences import reached
 
 MOST_REASONS = 4
 # A median of fewer people would come close to showing somebody's own figure.
@@ -45,26 +46,23 @@ def _middle(feature: Feature, column: Floats) -> Value:
 @per_product
 def changeable(product: Product) -> frozenset[str]:
     """The features that an action reaches: directly, as a consequence, or through a formula."""
-    reached = {feature.name for feature in product.schema if feature.action}
-    for effect in product.spec.effects:
-        if effect.cause in reached:
-            reached.add(effect.feature)
-    return frozenset(name for name in product.schema.names if product.schema.sources(name) & reached)
+    actions = (feature.name for feature in product.schema if feature.action)
+    return reached(product.schema, product.spec.effects, actions)
 
 
 def factors(product: Product, row: Row, shap: ShapValues) -> dict[str, Factor]:
     """Every feature as a factor, the largest effect first."""
-    middles, can_change = typical(product), changeable(product)
+    values, middles, can_change = product.schema.values(row), typical(product), changeable(product)
     found = [
         Factor(
             feature.name,
-            decode_value(feature, number),
+            values[feature.name],
             middles[feature.name],
             shap.values[feature.name],
             feature.name in can_change,
             protected=feature.protected,
         )
-        for feature, number in zip(product.schema, row.tolist(), strict=True)
+        for feature in product.schema
     ]
     return {factor.feature: factor for factor in sorted(found, key=lambda factor: -abs(factor.weight))}
 

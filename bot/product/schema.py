@@ -100,12 +100,21 @@ class Schema:
                 )
         return row
 
+    def with_changes(self, row: Row, changes: Applicant) -> Row:
+        """A copy with some inputs changed, and the derived features following. Checks only the changes."""
+        changed = row.copy()
+        for name, value in changes.items():
+            changed[self.index(name)] = encode_value(self[name], value)
+        return self.derive(changed)
+
+    def values(self, row: Row) -> dict[str, Value]:
+        """Every feature's value in a row, the derived ones included."""
+        return dict(zip(self.names, map(decode_value, self.features, row.tolist()), strict=True))
+
     def decode(self, row: Row) -> dict[str, Value]:
         """The applicant that a row stands for, without the derived features."""
-        pairs = zip(self.features, row.tolist(), strict=True)
-        return {
-            feature.name: decode_value(feature, number) for feature, number in pairs if not feature.formula
-        }
+        values = self.values(row)
+        return {feature.name: values[feature.name] for feature in self.inputs}
 
     def _absent(self, applicant: Applicant) -> str:
         absent = [feature.name for feature in self.inputs if feature.name not in applicant]

@@ -8,7 +8,6 @@ import numpy as np
 from bot.arrays import Floats, Row
 from bot.product.decision import approves
 from bot.product.product import Product, per_product
-from bot.product.values import encode_value
 from bot.recourse.nearest import distance_to_approved
 from bot.recourse.results import Measures, Plan, Recourse
 from bot.recourse.space import space
@@ -30,13 +29,8 @@ def measure(product: Product, row: Row, plans: Sequence[Plan]) -> Measures | Non
     """From the plans' changes as they are shown, trusting nothing else in them. None without plans."""
     if not plans:
         return None
-    schema = product.schema
-    rows = np.tile(row, (len(plans) + 1, 1))
+    rows = np.array([row, *(product.schema.with_changes(row, plan.changes) for plan in plans)])
     after = rows[1:]
-    for changed, plan in zip(after, plans, strict=True):
-        for name, value in plan.changes.items():
-            changed[schema.index(name)] = encode_value(schema[name], value)
-    schema.derive(after)
     points = space(product).place(rows)
     apart = np.sqrt(np.square(points[:, np.newaxis] - points) @ _axes_by_inputs(product)).sum(axis=-1)
     return Measures(

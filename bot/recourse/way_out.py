@@ -78,8 +78,8 @@ def _unmendable_rules(problem: Problem) -> tuple[str, ...]:
 
 def _in_the_way(problem: Problem, obstacle: Obstacle, plan: Plan) -> tuple[str, ...]:
     """The features for which the plan needs what was loosened."""
-    schema, row = problem.product.schema, problem.row
-    after = schema.encode({**schema.decode(row), **plan.changes})
+    schema = problem.product.schema
+    after = schema.with_changes(problem.row, plan.changes)
     if obstacle == "lock":
         fences = problem.fences.items()
         return tuple(schema.names[at] for at, (low, high) in sorted(fences) if not low <= after[at] <= high)

@@ -26,6 +26,15 @@ def test_round_trip():
     row = SCHEMA.encode(APPLICANT)
     assert row.tolist() == ROW
     assert SCHEMA.decode(row) == APPLICANT
+    assert SCHEMA.values(row) == APPLICANT | {"share": 2.505}
+
+
+def test_changes_are_checked_and_the_rest_of_a_row_is_not():
+    row = np.array([100, 250.5, 950, 1, 1, 1, 2.505])
+    assert SCHEMA.with_changes(row, {"income": 501}).tolist() == [501, 250.5, 950, 1, 1, 1, 0.5]
+    assert row[0] == 100
+    with pytest.raises(KyunError, match="from 300 to 900"):
+        SCHEMA.with_changes(row, {"score": 901})
 
 
 @pytest.mark.parametrize(

@@ -87,9 +87,8 @@ class Offer:
     amount: float
     changes: dict[str, Value]
     amount_at_same_tenure: float | None
-    advisable: bool = (
-        True  # False: approved, but it breaks `recourse.require`, so it is a fact and not advice.
-    )
+    # False: approved, but it breaks `recourse.require`, so it is a fact and not advice.
+    advisable: bool = True
 
 
 @dataclass(frozen=True)

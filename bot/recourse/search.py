@@ -31,7 +31,7 @@ def find_plans(
         return Recourse([], True, method)
     if method == "exact":
         return solve(problem, count, Budget())
-    from bot.recourse.methods import solve_by
+    from bot.recourse.methods import solve_by  # Late: the chat and most batches never need them.
 
     return solve_by(method, problem, count)
 

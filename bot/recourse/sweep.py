@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.arrays import Floats, Mask, Rows
+from bot.models.nodes import distinct
 from bot.models.trees import Trees
 from bot.product.values import is_quantity
 from bot.recourse.grid import multiples, power_of_ten_below, round_step
@@ -88,8 +89,7 @@ class Sweep:
         return np.concatenate(found)
 
     def _outwards(self, values: Floats, direction: int) -> Floats:
-        ordered = np.sort(values[is_quantity(self._feature, values)])[::direction]
-        return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        return distinct(values[is_quantity(self._feature, values)])[::direction]
 
     def _refined(
         self, near: Floats, far: Floats, direction: int, is_round_enough: Mask

@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.arrays import Floats, Ints
 from bot.models.leaves import Leaves
+from bot.models.nodes import distinct
 from bot.models.trees import Trees
 from bot.product.features import Feature
 from bot.product.product import Product, per_product
@@ -48,8 +49,7 @@ def _arrange(product: Product, leaves: Leaves) -> LeafIndex:
         span = leaves.span(column)
         if span.stop > span.start and not feature.is_category:
             low[span], high[span] = _ranges(leaves, column, feature)
-        ends = np.sort(np.concatenate([low[span], high[span], [np.inf]]))
-        cuts.append(np.append(ends[np.append(True, ends[1:] != ends[:-1])], np.nan))
+        cuts.append(np.append(distinct(np.concatenate([low[span], high[span], [np.inf]])), np.nan))
         low_cut[span], high_cut[span] = (starts[-1] + cuts[-1].searchsorted(end[span]) for end in (low, high))
         starts.append(starts[-1] + len(cuts[-1]))
     order = np.lexsort((-leaves.value, leaves.tree))

@@ -1,5 +1,6 @@
 """Which columns of a table a model must not be trained on, and why."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,10 @@ _MOST_CATEGORIES = 60
 _GIVES_AWAY = 0.97  # The AUC of one column alone.
 _SUSPICIOUS = 0.9
 _BINS = 50
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}([ T].*)?|(\d\d?[- ])?{_MONTH}[- ]\d{{2,4}}", re.IGNORECASE
+)
 _TEN_DIGITS = 10**9  # A phone or an account number.
 _REPEATS = 0.9999  # The correlation of two columns.
 _ROWS_FOR_REPEATS = 2000
@@ -44,6 +49,8 @@ def screen(name: str, series: Any, good: Mask, declared: Mapping[str, Any]) -> F
         return Finding(name, "is an ID or identifies a person")
     if not is_number and len(values) > min(_MOST_CATEGORIES, len(series) / 3):
         return Finding(name, f"is text with {len(values):,} different values, such as {_example(values)}")
+    if not is_number and all(_DATE.fullmatch(str(value)) for value in values):
+        return Finding(name, f"holds dates, such as {_example(values)}")
     sample = np.concatenate(
         [rows[reference_sample(len(rows))] for rows in map(np.flatnonzero, (good, ~good))]
     )

@@ -177,3 +177,9 @@ def test_names_long_numbers_and_traits_of_two_words_are_left_out():
     extra = dict.fromkeys(["father_name", "civil_status", "Country_of_birth", "SocialCategory"], coded)
     extra["x9"] = 9_000_000_000 + np.arange(600) ** 2
     assert _train(applications().assign(**extra)).product.schema.names == trained().product.schema.names
+
+
+def test_dates_are_left_out_however_few():
+    columns = {"issued": ["Dec-2015", "Jan-2016"], "seen": ["1/2/2024", "3/2/2024"], "band": ["1-4", "5-9"]}
+    made = _train(applications().assign(**{name: values * 300 for name, values in columns.items()}))
+    assert [name in made.product.schema.names for name in columns] == [False, False, True]

@@ -39,7 +39,7 @@ def sentences(narrator: Narrator, explanation: Explanation, option: Option) -> P
 
     def moves(key: str, names: list[str]) -> str:
         told = [_move(narrator, name, before[name], after.get(name, before[name])) for name in names]
-        return narrator.say(key, moves=narrator.join(told)) if told else ""
+        return narrator.say(key, count=len(plan.actions), moves=narrator.join(told)) if told else ""
 
     chosen = [(narrator.feature(name), before[name], new) for name, new in plan.actions.items()]
     cautions = (narrator.wording(name, "caution") for name in plan.actions)

@@ -51,7 +51,7 @@ class Column:
 
     def isolating(self, levels: Sequence[Any] | Cells) -> "Column":
         """With a piece of its own for each raw value at which it equals one of `levels`."""
-        numbers = np.array([level for level in levels if is_number(level)], dtype=float)
+        numbers = np.array([level for level in levels if is_number(level) and level == level], dtype=float)
         if not self.slope or not len(numbers):
             return self
         below, last = self.crossings(np.nextafter(numbers, -np.inf)), self.crossings(numbers)

@@ -67,7 +67,7 @@ def compile_model(
         for name, f in zip(found.names or [None] * found.count, features, strict=True)
     )
     original = Opaque(estimator, tuple(feeds), int(is_second))
-    original = replace(original, refuses_missing=refusals(original, inputs, reference, tracer.strict))
+    original = replace(original, refuses_missing=refusals(original, inputs, reference, tracer))
     if isinstance(traced, UncompilableError):
         return Compiled(original, "opaque", threshold, str(traced))
     try:

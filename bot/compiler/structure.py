@@ -1,11 +1,13 @@
 """Unwraps a fitted classifier down to the estimators that score, and puts the compiled parts together."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn import calibration
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.model_selection._search import BaseSearchCV
@@ -45,10 +47,24 @@ def trace_columns(estimator: Any, columns: Columns, tracer: Tracer) -> Traced:
         return trace_columns(inner, tracer.through_each(steps, columns), tracer)
     if type(estimator) is calibration.CalibratedClassifierCV:
         return _calibrated(estimator.calibrated_classifiers_, columns, tracer)
+    if type(estimator) in (VotingClassifier, StackingClassifier):
+        _follow_members(estimator, columns, tracer)
+        raise UncompilableError(type(estimator).__name__)
     tracer.reads(columns)
     reader = _reader(estimator)
+    if reader.family in ("logistic", "mlp"):
+        tracer.sums(columns)
     prepared = reader.prepare(estimator, columns, tracer)
     return Traced(reader.family, lambda features: reader.build(estimator, prepared, features))
+
+
+def _follow_members(ensemble: Any, columns: Columns, tracer: Tracer) -> None:
+    """Each member may have its own preprocessing, which knows categories and drops columns."""
+    for member in ensemble.estimators_:
+        with suppress(UncompilableError):
+            trace_columns(member, columns, tracer)
+    if getattr(ensemble, "passthrough", False):
+        tracer.reads(columns)
 
 
 def wrapped(estimator: Any) -> Any:

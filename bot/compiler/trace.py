@@ -25,6 +25,7 @@ class Tracer:
         self.inputs = inputs  # Empty in a survey, which comes before they are known.
         self.read: set[int] = set()
         self.strict: set[int] = set()  # The features whose encoder refuses a value that it does not know.
+        self.unfilled: set[int] = set()  # Those whose missing value reaches a sum, which cannot take it.
         self.adds_in_float32 = False
         self.categories: dict[int, dict[Label, None]] = {}
         self.dtypes: dict[int, Dtype] = {}
@@ -82,6 +83,10 @@ class Tracer:
 
     def reads(self, columns: Columns) -> None:
         self.read.update(column.feature for column in columns)
+
+    def sums(self, columns: Columns) -> None:
+        blank = np.array([np.nan])
+        self.unfilled.update(column.feature for column in columns if is_missing(column.value(blank)[0]))
 
     def knows(self, column: Column, categories: Sequence[Any], dtype: Dtype) -> None:
         """Note the categories that some part of the model was fitted on."""

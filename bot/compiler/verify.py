@@ -1,12 +1,13 @@
 """Asks the original what it can score, and holds the compiled copy to its answers."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from bot.arrays import Floats, Ints, Rows
 from bot.compiler.columns import NEGLIGIBLE, UncompilableError
+from bot.compiler.trace import Tracer
 from bot.errors import KyunError
 from bot.models.base import Model
 from bot.models.calibrated import Calibrated
@@ -25,15 +26,12 @@ _ROWS_FOR_EACH_VALUE = 3
 _MOST_PROBE_CELLS = 2_000_000
 
 
-def refusals(
-    original: Opaque, inputs: Sequence[Input], reference: Rows, strict: Collection[int]
-) -> tuple[int, ...]:
+def refusals(original: Opaque, inputs: Sequence[Input], reference: Rows, tracer: Tracer) -> tuple[int, ...]:
     """The features in which the original cannot take a missing value.
 
-    It must take every category, and every number, that an applicant could give. `strict` lists the features
-    whose encoder refuses a value that it was not fitted on.
+    It must take every category, and every number, that an applicant could give.
     """
-    for feature in strict:
+    for feature in tracer.strict:
         if not inputs[feature].categories:
             name = inputs[feature].name
             raise KyunError(
@@ -48,7 +46,9 @@ def refusals(
             f"The model cannot score {category!r} in {name!r}: it was not fitted on that category. "
             "Take it out of the data and the spec, or fit the model again."
         )
-    refused = tuple(feature for feature, _ in _refused(original, row, [(f, np.nan) for f in original.used]))
+    # Each refusal takes a call to find, so the certain ones are not asked about.
+    doubtful = [(f, np.nan) for f in original.used if f not in tracer.unfilled]
+    refused = tuple(sorted(tracer.unfilled | {feature for feature, _ in _refused(original, row, doubtful)}))
     for feature in refused:
         if blanks := np.isnan(reference[:, feature]).sum():
             raise KyunError(
@@ -81,7 +81,7 @@ def _refused(original: Opaque, row: Floats, changes: list[tuple[int, float]]) ->
     rows = np.tile(row, (len(changes), 1))
     for changed, (feature, value) in zip(rows, changes, strict=True):
         changed[feature] = value
-    if _scores(original, rows):
+    if not changes or _scores(original, rows):
         return
     if len(changes) == 1:
         yield changes[0]

@@ -237,3 +237,13 @@ def test_training_never_takes_a_special_code_as_a_quantity(estimator, standardis
         return compile_trained(model, encoding, rows).probability(rows)
 
     np.testing.assert_allclose(scores(-9.0), scores(999.0), atol=1e-6)
+
+
+def test_a_wide_sum_is_not_asked_about_each_missing_value(monkeypatch):
+    rows = np.random.default_rng(0).normal(size=(80, 60))
+    estimator = LogisticRegression().fit(rows, rows[:, 0] > 0)
+    calls, predict = [], estimator.predict_proba
+    monkeypatch.setattr(estimator, "predict_proba", lambda table: calls.append(table) or predict(table))
+    model = compile_model(estimator, [Input(f"x{at}") for at in range(60)], rows, good=True).model
+    assert model.refuses_missing == tuple(range(60))
+    assert len(calls) < 10

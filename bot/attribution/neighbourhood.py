@@ -19,6 +19,8 @@ from bot.product.product import Product
 # How many neighbours are fitted, and how many held out.
 _OUTER = (641, 127)
 _INNER = (20, 6)  # For each feature.
+_WIDE = 400  # Features. The ring's cells grow with their square, so past this it has fewer steps.
+_FEWEST_INNER = (2, 1)
 _OUTER_WEIGHT = 0.1  # Against 1 for each feature's inner neighbours.
 
 
@@ -62,12 +64,17 @@ def term_slices(axes: list[Axis]) -> list[slice]:
     return [slice(start, end) for start, end in pairwise(ends)]
 
 
+def _inner_counts(features: int) -> list[int]:
+    share = (_WIDE / max(features, _WIDE)) ** 2
+    return [max(fewest, round(share * usual)) for fewest, usual in zip(_FEWEST_INNER, _INNER, strict=True)]
+
+
 def _drawn(row: Row, axes: list[Axis], random: Random) -> tuple[Rows, Floats, int]:
     """The rows, their weights before the kernel, and how many of the first are to be fitted.
 
     The order is: each axis's steps and levels, the outer ring, the outer ring held out, the steps held out.
     """
-    steps, held_steps = _INNER
+    steps, held_steps = _inner_counts(len(axes))
     shifts = np.array([random.random() for _ in axes]).reshape(-1, 1)
     uniform = np.hstack(
         [

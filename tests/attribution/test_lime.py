@@ -164,3 +164,11 @@ def test_fidelity_is_measured_on_neighbours_that_were_not_fitted():
     lime = lime_weights(product, np.zeros(2))
     assert lime.weights["x1"] == pytest.approx(product.reference[:, 1].std())
     assert lime.fidelity == 0
+
+
+def test_a_very_wide_model_gets_fewer_neighbours_and_still_its_slopes():
+    product = plain_product(lambda *x: 2 * x[0] - x[1], 700)
+    lime = lime_weights(product, product.reference[0])
+    assert lime.samples < 10 * 700
+    assert lime.weights["x0"] == pytest.approx(2 * product.reference[:, 0].std(), rel=0.01)
+    assert lime.weights["x2"] == pytest.approx(0, abs=1e-6)

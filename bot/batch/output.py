@@ -75,5 +75,6 @@ def open_private(path: Path, *, source: Path, append: bool, overwrite: bool) -> 
             raise KyunError(
                 f"{str(path)!r} exists. Give --overwrite to replace it, or --from-row to add to it."
             )
+        path.chmod(0o600)
     mode = os.O_TRUNC if overwrite else os.O_APPEND
     return os.open(path, os.O_WRONLY | os.O_CREAT | mode | getattr(os, "O_BINARY", 0), 0o600)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -21,6 +21,10 @@ _FORMAT_BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "json", ".ndjson"
 _BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
+def _tighter(choose: Callable[..., float], *ends: float | None) -> float | None:
+    return choose((end for end in ends if end is not None), default=None)
+
+
 def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, Limit]:
     limits: dict[str, Limit] = {}
     for text in given:
@@ -31,6 +35,8 @@ def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[s
             raise click.BadParameter(
                 f"{text!r} should be like loan_amount=200000: or tenure_months=12:48"
             ) from None
+        if name in limits:
+            low, high = _tighter(max, low, limits[name][0]), _tighter(min, high, limits[name][1])
         limits[name] = (low, high)
     return limits
 

@@ -139,6 +139,21 @@ def test_a_full_disk_leaves_whole_lines_and_the_run_can_go_on(save, tmp_path):
     assert out.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_file_that_is_replaced_becomes_private(save, tmp_path):
+    out = tmp_path / "out.txt"
+    out.write_text("old")
+    out.chmod(0o644)
+    assert explain(save([{}]), "--out", out, "--overwrite").returncode == 0
+    assert out.stat().st_mode & 0o777 == 0o600
+
+
+def test_two_limits_on_one_feature_both_hold(save):
+    run = explain(
+        save([{}]), "--format", "json", "--limit", "tenure_months=:48", "--limit", "tenure_months=24:"
+    )
+    assert json.loads(run.stdout)["recourse"]["limits"] == {"tenure_months": [24, 48]}
+
+
 def test_the_input_is_never_overwritten(save):
     path = save([{}])
     before = path.read_bytes()

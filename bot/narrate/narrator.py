@@ -23,6 +23,7 @@ Which = Literal["statement", "step", "caution", "find_out", "why_asked", "questi
 # Where a lender has not translated these, a plain sentence in the reader's language says the same.
 _NEVER_BORROWED: tuple[Which, ...] = ("statement", "step", "question")
 _ZERO, _HUNDRED = Decimal(0), Decimal(100)
+_MEANT_DIGITS = 12  # All that a figure means: 0.1 + 0.2 is 0.3.
 
 # What every template can call or read, besides the block makers and what it is given.
 HELPERS = (
@@ -117,14 +118,16 @@ class Narrator:
         if not is_amount(feature, value):
             return self._in_words(feature, value)
         number = as_shown(feature, value)
-        # Twelve digits are all that a figure means: 0.1 + 0.2 is 0.3.
-        return self._with_unit(feature, rounded(number, places_for(number, 12)))
+        return self._with_unit(feature, rounded(number, places_for(number, _MEANT_DIGITS)))
 
     def distance(self, feature: Feature | str, old: Value, new: Value) -> str:
-        """How far apart two quantities are, in the feature's unit."""
+        """How far apart two quantities are, in the feature's unit. Rounded up, or a step would fall short."""
         feature = self.feature(feature)
         size = abs(as_shown(feature, new) - as_shown(feature, old))
-        return self._with_unit(feature, naturally_rounded(feature, size))
+        shown = naturally_rounded(feature, size)
+        if shown < rounded(size, places_for(size, _MEANT_DIGITS)):
+            shown += Decimal(1).scaleb(int(shown.as_tuple().exponent))
+        return self._with_unit(feature, shown)
 
     def number(self, number: float, places: int | None = None) -> str:
         decimal = exactly(number)

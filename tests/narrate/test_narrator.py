@@ -74,6 +74,13 @@ def test_a_distance_that_equals_a_special_code_is_still_a_number():
     assert Narrator(product()).distance("trades", 100, 4) == "96"
 
 
+def test_a_distance_is_never_rounded_short():
+    narrator = Narrator(product())
+    assert narrator.distance("debt_ratio", 0.203948, 0.1) == "11%"
+    assert narrator.distance("income", 40_000.555, 45_000) == "₹5,000"
+    assert narrator.distance("years_here", 0.1 + 0.2, 0.1) == "0.2 years"
+
+
 def test_an_untranslated_caution_is_kept_but_an_untranslated_statement_is_not():
     feature = Feature("x", wording=Wording(caution={"en": "Careful."}, statement={"en": "It is {value}."}))
     narrator = Narrator(product(), "hinglish")

@@ -41,6 +41,7 @@ def most_today(product: Product, row: Row, constraints: Constraints = NO_CONSTRA
         changed_inputs(product, row, after[0]),
         None if same_tenure is None else float(same_tenure[terms.amount]),
         advisable=bool(problem.serves(after)[0]),
+        ends_with_data=amount.maximum is None and terms.is_largest(best),
     )
 
 
@@ -65,6 +66,9 @@ class _Terms:
 
     def keeps_tenure(self, moved: Row) -> bool:
         return bool((moved[self._tenure] == self._row[self._tenure]).all())
+
+    def is_largest(self, moved: Row) -> bool:
+        return bool(moved[self.amount] == self._amounts[0])
 
     def largest(self, tenures: Floats) -> Row | None:
         amounts = self._not_ruled_out(tenures)

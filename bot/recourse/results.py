@@ -89,6 +89,8 @@ class Offer:
     amount_at_same_tenure: float | None
     # False: approved, but it breaks `recourse.require`, so it is a fact and not advice.
     advisable: bool = True
+    # No maximum is declared and the reference ends here, so a larger amount may be approved too.
+    ends_with_data: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -227,6 +227,10 @@ def test_the_way_out(complete, way_out, said, unsaid):
             {"offer": Offer(10_000, {"amount": 10_000}, 10_000, advisable=False)},
             "36 months. That is a limit and not advice",
         ),
+        (
+            {"offer": Offer(10_000, {"amount": 10_000}, 10_000, ends_with_data=True)},
+            "model, you could borrow ₹10,000 today, over 36 months. Larger amounts were not tried",
+        ),
     ],
 )
 def test_the_most_that_could_be_borrowed(changes, said):

@@ -116,6 +116,14 @@ def test_the_most_today_against_trying_every_amount_and_tenure(family):
     assert offers
 
 
+@pytest.mark.parametrize(
+    ("intercept", "declared", "ends"), [(500, {}, True), (500, {"max": 100}, False), (50, {}, False)]
+)
+def test_an_offer_knows_when_only_the_data_stopped_it(intercept, declared, ends):
+    product = linear({"x": -1.0}, intercept, {"features": {"x": {"role": "loan_amount", **declared}}})
+    assert most_today(product, np.array([5.0])).ends_with_data == ends
+
+
 def test_no_loan_amount_means_no_offer():
     assert most_today(linear({"x": 1.0}, 0, {}), np.array([5.0])) is None
 

@@ -31,7 +31,7 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
         lambda link: not near(link, "mistaken") or near(link, "now"),
         lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative", "stranger"),
         lambda link: role == "age" and line.preceded(link.quantity.start, "i_am"),
-        lambda link: near(link, "net"),
+        lambda link: near(link, "net") and not adds_up,
         lambda link: not near(link, "gross"),
         lambda link: not near(link, "ended") or line.within(start, end + 9, "future"),
         lambda link: near(link, "total") != (role == "time_in_job"),
@@ -44,7 +44,7 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
         lambda link: near(link, "unused") and role == "savings",
         lambda link: contrasts(link) and not adds_up,
     ]
-    if not adds_up and not line.within(start, end + 2, "plus", "or", "sometimes"):
+    if not adds_up and not line.within(start, end + 2, "plus", "and", "or", "sometimes"):
         preferences.append(lambda link: link.score > max(other.score for other in kept) - 1.2)
     if role == "card_use" and any(link.quantity.value >= 500 for link in links):
         return kept  # A balance and a limit are not rivals.
@@ -84,6 +84,8 @@ def _is_replaced(first: Link, second: Link, line: Line) -> bool:
 def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None:
     """The one figure that these come to, in the field's unit; None where they simply disagree."""
     values = [in_unit(link.quantity, feature, link.period) for link in links]
+    if len(values) > 2 and sum(values) in (2 * values[0], 2 * values[-1]) and feature.unit == "count":
+        values = [sum(values) / 2]  # "Three: one in May and two in June."
     start, end = links[0].quantity.start, links[-1].quantity.end
     if len(links) == 1:
         total = values[0] * _how_many(links[0], line)
@@ -117,10 +119,7 @@ def card_use(links: Sequence[Link], line: Line) -> float | None:
         return None
     spans = _surroundings(links, line)
     used, limit = sorted(links, key=lambda link: link.quantity.value)
-    if (
-        _from_limit_word(used, line) < min(_from_limit_word(limit, line), 3)
-        and not _from_limit_word(limit, line) < 4
-    ):
+    if _from_limit_word(used, line) + 1 < min(_from_limit_word(limit, line), 4):
         used, limit = limit, used  # Over the limit.
     if limit.quantity.value < 1000 or 0 < used.quantity.value < 100:
         return None
@@ -131,5 +130,11 @@ def card_use(links: Sequence[Link], line: Line) -> float | None:
 def _from_limit_word(link: Link, line: Line) -> int:
     sides = (line.back(link.quantity.start, 6, Gap.JOINED), line.ahead(link.quantity.end, 6, Gap.JOINED))
     return min(
-        (steps for side in sides for steps, at in enumerate(side) if line.marked(at, "limit")), default=9
+        (
+            steps
+            for side in sides
+            for steps, at in enumerate(side)
+            if line.marked(at, "limit") and not line.marked(at, "part_of")
+        ),
+        default=9,
     )

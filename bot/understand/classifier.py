@@ -1,5 +1,6 @@
 """The compiled linear classifier: a margin for each intent and each cue, from a clause's features."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -33,10 +34,15 @@ class Classifier:
         return seen @ self.weights[rows] * (WEIGHT_STEP / np.sqrt(values @ values)) + self.intercepts
 
     def save(self, path: Path) -> None:
-        texts = {"labels": self.labels, "cues": self.cues, "vocabulary": sorted(self.vocabulary)}
-        arrays = {name: np.frombuffer(" ".join(words).encode(), np.uint8) for name, words in texts.items()}
-        arrays |= {"hashes": self.hashes, "weights": self.weights, "intercepts": self.intercepts}
-        np.savez_compressed(path, allow_pickle=False, source=self.source, **arrays)
+        words = {"labels": self.labels, "cues": self.cues, "vocabulary": sorted(self.vocabulary)}
+        about = json.dumps({**words, "source": self.source}).encode()
+        np.savez_compressed(
+            path,
+            about=np.frombuffer(about, np.uint8),
+            hashes=self.hashes,
+            weights=self.weights,
+            intercepts=self.intercepts,
+        )
 
 
 def compiled_path() -> Path:
@@ -46,10 +52,13 @@ def compiled_path() -> Path:
 @cache
 def classifier() -> Classifier:
     with np.load(compiled_path()) as stored:
-        labels, cues, vocabulary = (
-            tuple(stored[name].tobytes().decode().split()) for name in ("labels", "cues", "vocabulary")
-        )
-        arrays = (stored[name] for name in ("hashes", "weights", "intercepts"))
+        about = json.loads(stored["about"].tobytes())
         return Classifier(
-            labels, cues, *arrays, vocabulary=frozenset(vocabulary), source=str(stored["source"])
+            tuple(about["labels"]),
+            tuple(about["cues"]),
+            stored["hashes"],
+            stored["weights"],
+            stored["intercepts"],
+            frozenset(about["vocabulary"]),
+            about["source"],
         )

@@ -8,10 +8,10 @@ from bot.product.schema import Schema
 from bot.understand.changes import bound_of, change_sign
 from bot.understand.choosing import card_use, combined, standing
 from bot.understand.findings import Findings, checked, meant_sum, tidy
+from bot.understand.guards import has_lapsed, is_in_passing, is_only_a_bound, is_partial
 from bot.understand.linking import Link
 from bot.understand.meaning import Doubt
 from bot.understand.parsing import Parsed
-from bot.understand.tokens import Gap
 from bot.understand.usual import Usual, is_allowed
 
 
@@ -22,30 +22,21 @@ class Figures:
 
     def read(self, links: Sequence[Link], intent: str) -> None:
         for name in dict.fromkeys(link.field for link in links if link.field):
-            feature = self._schema[name]
-            own = [link for link in links if link.field == name]
-            if self._is_in_passing(own, feature) or (feature.is_derived and intent == "provide"):
+            feature, own = self._schema[name], [link for link in links if link.field == name]
+            if intent == "provide" and is_in_passing(self._parsed, own, feature):
                 continue
             kept = standing(own, self._line, feature, self._usual[name]) if intent != "limit" else own[:1]
-            shares = [link for link in kept if link.quantity.kind != "money" and link.quantity.value < 500]
-            if feature.role == "card_use" and not shares and kept:
-                self._read_card(kept, feature)
-                continue
-            kept = shares if feature.role == "card_use" else kept
-            if kept and not self._is_partial(kept, links) and (link := combined(kept, self._line, feature)):
+            if feature.role == "card_use":
+                shares = [link for link in kept if link.quantity.kind in ("percent", "multiple")]
+                if not shares and any(link.quantity.value >= 500 for link in kept):
+                    self._read_card(kept, feature)
+                    continue
+                kept = shares or kept
+            link = combined(kept, self._line, feature) if kept else None
+            if link and not is_partial(self._line, kept, links):
                 self._read_one(link, feature, intent, alone=len(own) == 1)
             else:
                 self._found.doubts.append(Doubt("vague", name))
-
-    def _is_in_passing(self, links: Sequence[Link], feature: Feature) -> bool:
-        """Whether it is only a date in a story, told in answer to some other question."""
-        return feature is not self._parsed.asking and all(link.quantity.kind == "date" for link in links)
-
-    def _is_partial(self, kept: Sequence[Link], links: Sequence[Link]) -> bool:
-        """Whether "plus" joins these to a sum that was put elsewhere, as with pay plus a bonus."""
-        last = kept[-1].quantity
-        loose = (link.quantity for link in links if link.field is None and link.quantity.start > last.end)
-        return any(q.value >= 500 and self._line.within(last.end, q.start, "plus") for q in loose)
 
     def _read_card(self, links: Sequence[Link], feature: Feature) -> None:
         share = card_use(links, self._line)
@@ -70,14 +61,17 @@ class Figures:
             factor = quantity.value / (100 if feature.unit == "percent" else 1)
             found.ratios[name] = 1 + sign * factor if factor < 1 and sign else factor
         elif quantity.kind == "percent" and not is_share and (sign or feature.unit != "plain"):
-            found.ratios[name] = tidy(bool(sign) + (sign or 1) * quantity.value / 100)
+            if sign or quantity.value >= 50:
+                found.ratios[name] = tidy(bool(sign) + (sign or 1) * quantity.value / 100)
+            else:
+                found.doubts.append(Doubt("vague", name))  # 10% more, or 10% less?
         elif sign:
             self._read_delta(link, feature, sign)
-        elif intent == "provide" and self._has_lapsed(link, feature):
+        elif intent == "provide" and has_lapsed(self._parsed, link, feature):
             found.doubts.append(
                 Doubt("vague", name, tidy(quantity.value), 0 if is_allowed(feature, 0) else None)
             )
-        elif intent == "provide" and self._is_only_a_bound(link):
+        elif intent == "provide" and is_only_a_bound(self._line, link):
             found.doubts.append(Doubt("vague", name, tidy(quantity.value), tidy(quantity.value)))
         else:
             found.keep(
@@ -95,32 +89,6 @@ class Figures:
             self._found.doubts.append(Doubt("scale", feature.name, tidy(sign * size)))
         else:
             self._found.deltas[feature.name] = tidy(sign * size)
-
-    def _has_lapsed(self, link: Link, feature: Feature) -> bool:
-        """Whether it does not hold today: an EMI that has ended, an old count, the pay of someone not applying."""
-        line, end = self._line, link.quantity.end
-        later = any(q.start >= end and q.kind == link.quantity.kind for q in self._parsed.quantities)
-        was = line.within(link.quantity.start - 3, end + 3, "earlier") and feature.unit != "count"
-        if (
-            was
-            and not later
-            and line.within(end, end + 12, "now")
-            and line.within(end, len(line), "not", "no", "none")
-        ):
-            return True
-        if feature.role == "age":
-            return line.marked(link.quantity.start - 1, "at_age")
-        if feature.role == "co_applicant_income":
-            return line.within(0, len(line), "stays_out")
-        if feature.role == "existing_emi" and not line.within(end, end + 9, "future"):
-            return not later and line.followed(end, "ended", reach=8, stop=Gap.STOP)
-        ago = (q for q in self._parsed.quantities if q.kind == "duration" and line.followed(q.end, "ago"))
-        return feature.role in ("late_payments", "enquiries") and any(q.value > 12 for q in ago)
-
-    def _is_only_a_bound(self, link: Link) -> bool:
-        """ "More than 700" says which side a value lies, and not what it is."""
-        start, end = link.quantity.start, link.quantity.end
-        return self._line.preceded(start, "beyond") or self._line.followed(end, "beyond")
 
     def _limited(self, feature: Feature, link: Link, bound: str) -> Feature:
         """A ceiling on "the EMI" is on the new loan's, unless the running ones are named."""

@@ -65,50 +65,54 @@ def checked(
     if signed < 0:
         fine = is_allowed(feature, signed) and usual.low <= signed
         return tidy(signed) if fine else Doubt("out_of_range", name, -heard)
-    if doubt := _doubt(value, quantity, feature, usual, period):
+    if doubt := _misread_unit(value, quantity, feature, usual) or _odd(
+        value, quantity, feature, usual, period
+    ):
         return doubt
+    if not feature.whole or feature.unit == "money":
+        return heard
     return (
-        int(value + (feature.role not in ("age", "time_in_job")) / 2)
-        if feature.whole and feature.unit != "money"
-        else heard
+        int(value) if feature.role in ("age", "time_in_job") else round(value)
+    )  # Years are counted when complete.
+
+
+def _likely(guess: float, feature: Feature, usual: Usual) -> Value:
+    return tidy(round(guess, 2)) if is_allowed(feature, guess) and usual.holds(guess) else None
+
+
+def _misread_unit(value: float, quantity: Quantity, feature: Feature, usual: Usual) -> Doubt | None:
+    """A figure that makes more sense in thousands, in years or in per cent."""
+    allowed = is_allowed(feature, value)
+    guess: Value = None
+    if value and feature.unit == "money" and quantity.scale < 1000 and (value < usual.low or not allowed):
+        guess = meant_sum(value, feature, usual)
+    elif quantity.kind == "bare" and feature.unit == "percent" and 0 < value < 1:
+        guess = _likely(100 * value, feature, usual)
+    elif quantity.kind == "bare" and feature.unit == "months" and not (allowed and value.is_integer()):
+        guess = _likely(12 * value, feature, usual)
+    return (
+        Doubt("unit" if feature.unit == "months" else "scale", feature.name, tidy(value), guess)
+        if guess
+        else None
     )
 
 
-def _doubt(
+def _odd(
     value: float, quantity: Quantity, feature: Feature, usual: Usual, period: str | None
 ) -> Doubt | None:
-    name, heard, allowed = feature.name, tidy(value), is_allowed(feature, value)
-
-    def likely(guess: float) -> Value:
-        return tidy(guess) if is_allowed(feature, guess) and usual.holds(guess) else None
-
-    if (
-        feature.unit == "money"
-        and quantity.scale < 1000
-        and 0 < value < min(usual.low, 1000) * (1 + 999 * (not allowed))
-    ):
-        if guess := meant_sum(value, feature, usual):
-            return Doubt("scale", name, heard, guess)
-    if quantity.kind == "bare" and feature.unit == "months" and value:
-        # Too few or too broken to be months, so likely years.
-        if not allowed or not value.is_integer():
-            if guess := likely(12 * value):
-                return Doubt("unit", name, heard, guess)
-    if not allowed:
+    name, heard = feature.name, tidy(value)
+    earned = feature.role in ("income", "co_applicant_income")
+    if not is_allowed(feature, value):
         return Doubt("out_of_range", name, heard)
     if quantity.unsure or (period in ("per_day", "per_week") and feature.per):
         return Doubt("scale", name, heard, heard)
     if feature.per == "month" and value > usual.high and period is None:
-        return Doubt("unit", name, heard, likely(value / 12) if feature.role != "existing_emi" else heard)
-    if period == "per_year" and feature.per is None and feature.role in ("income", "co_applicant_income"):
-        return Doubt("unit", name, heard, likely(value / 12))  # The spec does not say which it holds.
+        return Doubt("unit", name, heard, _likely(value / 12, feature, usual) if earned else heard)
+    if earned and period == "per_year" and feature.per is None:  # The spec does not say which it holds.
+        return Doubt("unit", name, heard, _likely(value / 12, feature, usual))
     if feature.role == "savings" and period == "per_month":
         return Doubt("unit", name, heard)
-    if feature.unit == "count" and not value.is_integer():
-        return Doubt("not_a_value", name, heard)
-    if feature.unit == "percent" and quantity.kind == "bare" and 0 < value < 1:
-        return Doubt("scale", name, heard, likely(100 * value))
-    return None
+    return Doubt("not_a_value", name, heard) if feature.unit == "count" and not value.is_integer() else None
 
 
 def meant_sum(value: float, feature: Feature, usual: Usual) -> int | float | None:

@@ -19,6 +19,7 @@ _ABSORBS = {
     "fairness": ("effect", "provide"),
     "dont_know": ("how",),
     "why_ask": ("why",),
+    "lock": ("dont_know",),
     "restart": ("undo",),
 }
 _CUES_OF = {

@@ -58,7 +58,7 @@ class Labeller:
         return sum(not ideas.isdisjoint(item.ideas) for item in self._parsed.items[clause.start : clause.end])
 
     def _in_scope(self, clause: Clause) -> str | None:
-        """Strange words alone do not put a clause out of scope, as every dialect has them. Another topic does."""
+        """Every dialect has strange words, so it takes another topic to put a clause out of scope."""
         if self._parsed.is_gibberish and clause.margin < 0.3:
             return "provide" if self._asking and len(self._line) == 1 else "out_of_scope"
         elsewhere, anchored = self._count(clause, _ELSEWHERE), is_anchored(self._parsed.items)
@@ -67,15 +67,15 @@ class Labeller:
             answers = bool(self._asking and self._figures(clause))
             room = 0.05 + 0.4 * anchored + 0.4 * self._names_a_field + 0.3 * answers
             return rival if not elsewhere and clause.margin - clause.margins[rival] < room else None
-        if clause.label in BACKGROUND or self._names_a_field:
-            return None
         lead = clause.margin - clause.margins["out_of_scope"]
-        if clause.label == "provide" and self._asking:
+        if clause.label == "provide" and self._asking and not self._is_plain(clause):
             # An answer asks no question: "where can I change a torn 500 note?" is not an EMI of 500.
             astray = self._has(clause, "question") or (
                 elsewhere and not self._has(clause, "for", "purpose", "earlier")
             )
-            return "out_of_scope" if astray and lead < 1.0 else None
+            return "out_of_scope" if astray and lead < 1.0 + 0.3 * elsewhere else None
+        if clause.label in BACKGROUND or self._names_a_field:
+            return None
         unknown = self._count(clause, frozenset(["unknown"])) * (clause.label in _NEED_AN_ANCHOR)
         return (
             "out_of_scope"
@@ -97,20 +97,26 @@ class Labeller:
         if self._has(clause, "if", "then") and clause.label == "what_if":
             return None
         links = [link for link in self._linker.links(figures, supposed=False) if link.field]
-        plain = any(link.mention and link.score >= _PLAIN_LINK for link in links)
-        plain |= any(
-            m.strength == Strength.NAME or (m.field == name and m.strength > Strength.WEAK) for m in levels
-        )
         fitting = any(
             link.field == name and link.score > 2 and link.quantity.kind != "bare" for link in links
         )
         asks = self._has(clause, "question") or line[clause.end - 1].asks or self._count(clause, _ELSEWHERE)
         if asks and clause.label == "out_of_scope":
             return None
-        room = 0.4 * bool(spans) + (0 if asks else 0.9 * (plain or fitting))
+        room = 0.4 * bool(spans) + (0 if asks else 0.9 * (self._is_plain(clause) or fitting))
         if clause.label in ("dispute", "dont_know", "limit", "fairness"):
             room = min(room, 0.4)
         return "provide" if clause.margin - clause.margins["provide"] < room else None
+
+    def _is_plain(self, clause: Clause) -> bool:
+        """Whether it has a figure beside its field's name, or names a category outright."""
+        links = self._linker.links(self._figures(clause), supposed=False)
+        return any(link.field and link.mention and link.score >= _PLAIN_LINK for link in links) or any(
+            mention.strength
+            >= Strength.NAME - (self._asking is not None and mention.field == self._asking.name)
+            for mention in self._parsed.mentions_in(clause.start, clause.end)
+            if mention.value is not None
+        )
 
     def _decided(self, clause: Clause) -> str | None:
         """After the decision, a figure replaces a real detail only where it is plainly a fact."""
@@ -126,10 +132,12 @@ class Labeller:
             if self._has(clause, *_BOUNDS[:2]) or (refused and self._has(clause, *_BOUNDS)):
                 return None if label == "what_if" or self._has(clause, "correction") else "limit"
         sentence = [*range(clause.start, clause.end), *line.back(clause.start, 20, Gap.STOP)]
-        supposed = any(line.marked(at, "if") for at in sentence)
+        supposed = any(line.marked(at, "if") and not line.preceded(at, "tell") for at in sentence)
         if label == "unlock" and supposed and clause.margins["what_if"] > clause.margin - 1:
             return "what_if"
         if label != "provide":
+            return None
+        if self._has(clause, "actually") and not supposed:
             return None
         if supposed or any(
             line.marked(at, "then")

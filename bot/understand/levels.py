@@ -95,11 +95,13 @@ class Levels:
         elif said:
             self._choose(feature, said)
         elif not vague and any(self._is_absent(mention, feature, intent) for mention in named):
-            if (none := answer_to(feature, yes=False)) is not None:
-                self._found.values[feature.name] = none
+            self._keep_answer(feature, yes=False)
         elif feature.is_category and named and not self._line.within(0, len(self._line), "not", "no"):
-            if (value := answer_to(feature, yes=True)) is not None:
-                self._found.values[feature.name] = value
+            self._keep_answer(feature, yes=True)
+
+    def _keep_answer(self, feature: Feature, *, yes: bool) -> None:
+        if (value := answer_to(feature, yes=yes)) is not None:
+            self._found.values[feature.name] = value
 
     def _counts(self, mention: Mention, feature: Feature, intent: str, *, named: bool) -> bool:
         """Whether a phrase is meant as this field's value, and not said in passing."""
@@ -114,7 +116,7 @@ class Levels:
             return True
         if mention.strength == Strength.WEAK:
             return (
-                (intent == "what_if" and not self._found.settled)
+                (intent == "what_if" and not self._parsed.quantities)
                 if feature.role == "employment"
                 else named and feature.is_category
             )
@@ -126,7 +128,8 @@ class Levels:
             working = any(m.role == "employment" and m.value is None for m in self._parsed.mentions)
             beside = bool(asking) if self._found.settled else working or bool(asking and asking.role == "age")
             listed = len(self._found.settled) > 1
-            return yet_to_ask and not purpose and (beside or listed or intent == "what_if")
+            supposed = intent == "what_if" and not self._found.settled and not self._found.doubts
+            return yet_to_ask and not purpose and (supposed if intent == "what_if" else beside or listed)
         return named or mention.end - mention.start > 1 or not (self._found.settled or asking)
 
     def _is_denied(self, mention: Mention) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.product.features import Feature, Role
+from bot.product.features import Feature
 from bot.product.schema import Schema
 from bot.understand.parsing import Parsed
 from bot.understand.quantities import Quantity
+from bot.understand.shapes import POSSIBLE, by_shape, is_a_move, is_of_a_card
 from bot.understand.subjects import Mention, Strength, is_anothers
 from bot.understand.tokens import Gap
 from bot.understand.units import fits, in_unit, periods, recurs
@@ -14,11 +15,13 @@ from bot.understand.usual import Usual, is_allowed
 
 # The scores of the readings that compete for a quantity.
 _MENTIONED = {Strength.NAME: 4.2, Strength.HINT: 3.2, Strength.WEAK: 2.0}
-_ASKED, _BY_KIND, _NO_FIELD = 2.3, 1.2, 0.8
+_ASKED, _NO_FIELD = 2.3, 0.8
 _GAP_COST = {Gap.NONE: 0.0, Gap.FAINT: 0.5, Gap.JOINED: 1.0, Gap.PAUSE: 1.1, Gap.STOP: 1.5}
 _WORD_COST, _FIGURE_COST, _NAME_COST, _REPEAT_COST, _ODD_COST = 0.16, 0.7, 0.9, 0.7, 1.4
 _REACH = 14  # Tokens.
 ADDS_UP = ("existing_emi", "savings", "enquiries", "late_payments", "debt", "expenses", "card_use")
+_ALSO_ASKED = 0.7
+_PERSONAL = ("age", "credit_score", "time_in_job")
 _OWED = ("existing_emi", "debt")
 
 
@@ -109,141 +112,76 @@ class Linker:
         self, quantity: Quantity, supposed: bool
     ) -> Iterator[tuple[str | None, float, Mention | None]]:
         yield None, _NO_FIELD, None
-        asking = self._parsed.asking
-        relative = quantity.kind in ("percent", "multiple") and (supposed or self._moves(quantity))
+        parsed, asking = self._parsed, self._parsed.asking
+        # "10% more" and "half" can be said of any number.
+        relative = quantity.kind in ("percent", "multiple") and (supposed or is_a_move(parsed, quantity))
         if asking and fits(quantity, asking):
             yield asking.name, _ASKED, None
-        for mention in self._parsed.mentions_in(quantity.start - _REACH, quantity.end + _REACH):
+        for mention in parsed.mentions_in(quantity.start - _REACH, quantity.end + _REACH):
             feature = self._schema[mention.field] if mention.field else None
             if feature is None:
                 if self._is_decoy(quantity, mention):
-                    touching = mention.start == quantity.end or mention.end == quantity.start
+                    touching = quantity.end == mention.start or quantity.start == mention.end
                     named = touching and mention.strength == Strength.NAME
                     yield None, self._closeness(quantity, mention) + (0.2 if named else -0.5), mention
             elif fits(quantity, feature) or (relative and not feature.is_category):
-                yield feature.name, self._closeness(quantity, mention) + 0.7 * (feature is asking), mention
-        for role, score in self._by_shape(quantity, supposed):
+                yield (
+                    feature.name,
+                    self._closeness(quantity, mention) + _ALSO_ASKED * (feature is asking),
+                    mention,
+                )
+        for role, score in by_shape(parsed, quantity, self._periods.get(quantity), supposed=supposed):
             if (feature := self._schema.with_role(role)) and (relative or fits(quantity, feature)):
-                yield feature.name, score + 0.7 * (feature is asking and score > _BY_KIND), None
-
-    def _moves(self, quantity: Quantity) -> bool:
-        return self._line.within(quantity.start - 3, quantity.end + 3, "up", "down")
+                yield feature.name, score + _ALSO_ASKED * (feature is asking and score > POSSIBLE), None
 
     def _is_decoy(self, quantity: Quantity, mention: Mention) -> bool:
         """Whether the figure could be of something that the product does not ask, such as rent."""
-        if self._line.followed(mention.end, "purpose") or self._line.preceded(mention.start, "for", reach=2):
+        line, asking = self._line, self._parsed.asking
+        purpose = line.followed(mention.end, "purpose") or line.preceded(mention.start, "for", reach=2)
+        if purpose or line.marked(mention.start, "net", "gross") or is_of_a_card(self._parsed, quantity):
             return False
-        if self._line.marked(mention.start, "net", "gross") or self._is_about_a_limit(quantity):
-            return False
+        if line.marked(mention.start, "career"):
+            return self._parsed.asked_role != "time_in_job"
         if mention.role == "debt":
             instalment = self._schema.with_role("existing_emi")
             small = instalment is not None and quantity.value <= 2 * self._usual[instalment.name].middle
             return quantity.kind == "duration" or not (small or quantity in self._periods)
+        if asking and mention.strength < Strength.NAME and fits(quantity, asking):
+            return False
         return quantity.kind != "duration" or mention.role in ("age", "tenure", "time_in_job")
 
     def _closeness(self, quantity: Quantity, mention: Mention) -> float:
-        leads = mention.start < quantity.start
+        line, leads = self._line, mention.start < quantity.start
         start, end = (mention.end, quantity.start) if leads else (quantity.end, mention.start)
-        asking = self._parsed.asking
-        # Words like "amount" or "aata hai" are said of any field, so they do not outrank the question.
-        loose = mention.end - mention.start == 1 and self._line.marked(mention.start, "generic")
-        yields = loose and asking is not None and mention.field != asking.name and fits(quantity, asking)
-        score = _MENTIONED[Strength.WEAK if yields else mention.strength] - 0.1 * (not leads)
-        for at in range(start, end):
-            score -= _WORD_COST * (not self._line.marked(at, "filler", "is", "of")) + _FIGURE_COST * (
-                at in self._figures
-            )
-        score -= sum(_GAP_COST[token.gap] for token in self._line[start : end + 1]) * (1 if leads else 1.3)
-        others = {
+        words = sum(not line.marked(at, "filler", "is", "of") for at in range(start, end))
+        figures = len(self._figures.intersection(range(start, end)))
+        gaps = sum(_GAP_COST[token.gap] for token in line[start : end + 1])
+        names = {
             other.start
             for other in self._parsed.mentions_in(start, end)
             if other.strength == Strength.NAME and other.field != mention.field and other.value is None
         }
-        score -= 3 * (
-            mention.role == "age" and self._line.marked(mention.start - 1, "dash")
-        )  # "40-year-old".
-        score -= 3 * self._line.preceded(mention.start, "no") * (not leads)  # "No EMI" has no figure.
-        # In an answer about running loans, "a loan of 2 lakh" is not the loan applied for.
+        # A name usually comes before its figure.
+        apart = _WORD_COST * words + _FIGURE_COST * figures + _NAME_COST * len(names) + gaps
+        return self._pull(quantity, mention) - apart - (0 if leads else 0.1 + 0.3 * gaps)
+
+    def _pull(self, quantity: Quantity, mention: Mention) -> float:
+        """The score of a figure that stands right beside this mention."""
+        line, asking = self._line, self._parsed.asking
+        if line.preceded(mention.start, "no") and quantity.start < mention.start:
+            return _NO_FIELD  # "No EMI" has no figure.
+        if mention.role == "age" and line.marked(mention.start - 1, "dash"):
+            return 0.0  # "A 40-year-old house".
         if (
-            asking
-            and asking.role in _OWED
+            self._parsed.asked_role in _OWED
             and mention.role == "loan_amount"
             and mention.strength < Strength.NAME
         ):
-            score -= 2.5
-        return score - _NAME_COST * len(others)
-
-    def _by_shape(self, quantity: Quantity, supposed: bool) -> Iterator[tuple[Role, float]]:
-        """The fields that a quantity's own form points to."""
-        line, start, end = self._line, quantity.start, quantity.end
-        if quantity.kind == "duration":
-            adult = quantity.unit == "years" and quantity.value >= 18 * 12
-            describes = line.runs_on(end + 1) and line.marked(end - 2, "dash")  # "A 40-year-old house".
-            if (line.followed(end, "old") and not describes) or (adult and line.preceded(start, "i_am")):
-                yield "age", 4.0 if adult else 0.0
-            if line.followed(end, "since_after") or line.preceded(start, "since", "last"):
-                yield "time_in_job", 2.9 if self._is_about_work(quantity) else 0.0
-            job = [m for m in self._parsed.mentions_in(start - 5, start) if m.role == "employment"]
-            if job and line.preceded(start, "for"):
-                yield "time_in_job", 3.4
-            if line.preceded(start, "for", "over") or line.followed(end, "purpose", "in_after"):
-                borrowing = any(mention.role == "loan_amount" for mention in self._parsed.mentions)
-                borrowing |= any(map(self._precedes_a_term, self._parsed.quantities))
-                asked = self._parsed.asking and self._parsed.asking.role == "loan_amount"
-                yield (
-                    "tenure",
-                    2.6 if supposed or borrowing or asked else _BY_KIND * (not self._parsed.asking),
-                )
-            yield "age" if adult else "tenure", _BY_KIND * self._is_listed(quantity, supposed, adult)
-        elif quantity.kind == "bare" and line.preceded(start, "i_am"):
-            yield "age", 2.9
-        elif quantity.kind in ("percent", "multiple"):
-            yield (
-                "loan_amount" if self._moves(quantity) or quantity.kind == "multiple" else "card_use",
-                _BY_KIND * supposed,
-            )
-        else:
-            if quantity.value >= 500 and self._is_about_a_limit(quantity):
-                yield "card_use", 3.9
-            if quantity.kind == "bare" and quantity.value >= 300:
-                yield "credit_score", _BY_KIND * supposed + 0.05
-            if line.followed(end, "for", "over") and self._precedes_a_term(quantity):
-                yield "loan_amount", 2.6
-            yield "income" if quantity in self._periods else "loan_amount", _BY_KIND * supposed
-            if self._periods.get(quantity) == "per_year" or (
-                quantity in self._periods and self._is_about_work(quantity)
-            ):
-                yield "income", _BY_KIND
-
-    def _precedes_a_term(self, amount: Quantity) -> bool:
-        """Whether it is the sum in "6 lakh for 3 years"."""
-        return amount.scale > 1000 and any(
-            q.kind == "duration" and q.start == amount.end + 1 for q in self._parsed.quantities
-        )
-
-    def _is_about_a_limit(self, quantity: Quantity) -> bool:
-        """Whether it is one of a card's two sums, the balance and the limit."""
-        start, end, asking = quantity.start - 10, quantity.end + 10, self._parsed.asking
-        card = any(mention.role == "card_use" for mention in self._parsed.mentions_in(start, end))
-        return self._line.within(start, end, "limit") and (card or bool(asking and asking.role == "card_use"))
-
-    def _is_about_work(self, quantity: Quantity) -> bool:
-        asking = self._parsed.asking
-        roles = {mention.role for mention in self._parsed.mentions_in(quantity.start - 12, quantity.end + 10)}
-        return not {"employment", "time_in_job"}.isdisjoint(roles | {asking and asking.role})
-
-    def _is_listed(self, quantity: Quantity, supposed: bool, adult: bool) -> bool:
-        """Whether a time with no word of its own still has a home: "5 lakh, 3 years"."""
-        asking = self._parsed.asking
-        near = self._parsed.mentions_in(quantity.start - 8, quantity.end + 4)
-        borrowing = (asking and asking.role == "loan_amount") or any(m.role == "loan_amount" for m in near)
-        return supposed or (quantity.start == 0 and not asking if adult else bool(borrowing))
-
-    def _is_a_strangers(self, quantity: Quantity) -> bool:
-        people = (
-            at for at in self._line.back(quantity.start, 9) if self._line.marked(at, "self", "stranger")
-        )
-        return self._line.marked(next(people, -1), "stranger")
+            return 0.0  # Among running loans, "a loan of 2 lakh" is not the loan applied for.
+        # Words like "amount" or "aata hai" are said of any field, so they do not outrank the question.
+        loose = mention.end - mention.start == 1 and line.marked(mention.start, "generic")
+        yields = loose and asking is not None and mention.field != asking.name and fits(quantity, asking)
+        return _MENTIONED[Strength.WEAK if yields else mention.strength]
 
     def _suits(self, quantity: Quantity, feature: Feature, period: str | None, supposed: bool) -> float:
         """Less than 0 where the figure would be odd for the field."""
@@ -251,27 +189,27 @@ class Linker:
             return 0.0
         if feature.role == "card_use" and quantity.kind != "percent" and quantity.value >= 500:
             return -0.3
-        personal = (
-            feature.role in ("age", "credit_score", "time_in_job") and feature is not self._parsed.asking
-        )
-        asking = self._parsed.asking
-        of_partner = (
-            asking is not None
-            and asking.role == "co_applicant_income"
-            and self._line.preceded(quantity.start, "third_person", reach=2)
-        )
-        if personal and is_anothers(self._line, quantity.start, quantity.end, reach=5, unnamed=of_partner):
-            return -3.0
-        if feature.role == "age" and self._line.followed(quantity.end, "from_after", reach=3, stop=Gap.FAINT):
-            return -3.0  # "20 saal se" is how long, and never how old.
-        if feature is not self._parsed.asking and self._is_a_strangers(quantity):
+        if self._cannot_be(quantity, feature):
             return -4.0
-        value = in_unit(quantity, feature, period)
+        value, usual = in_unit(quantity, feature, period), self._usual[feature.name]
         if quantity.sign and any(code.value == quantity.sign * value for code in feature.special):
             return 0.0
-        usual = self._usual[feature.name]
-        moved = supposed and (self._moves(quantity) or quantity.sign) and value <= usual.high
+        moved = supposed and (is_a_move(self._parsed, quantity) or quantity.sign) and value <= usual.high
         odd = not usual.holds(value) or not (moved or is_allowed(feature, value))
         misplaced = period is not None and feature.unit == "money" and not recurs(feature)
-        # Of two fields that a word could name, a fact belongs to the one that is asked and not computed.
+        # Of two fields that a word could name, a figure belongs to the one that is asked and not computed.
         return -_ODD_COST * odd - 1.2 * misplaced - 0.3 * feature.is_derived
+
+    def _cannot_be(self, quantity: Quantity, feature: Feature) -> bool:
+        """Whether the figure is someone else's, or is a time spent and so not an age."""
+        line, start, end = self._line, quantity.start, quantity.end
+        if feature.role == "age" and line.followed(end, "from_after", reach=3, stop=Gap.FAINT):
+            return True
+        if feature is self._parsed.asking:
+            return False
+        people = (at for at in line.back(start, 9) if line.marked(at, "self", "stranger"))
+        partner = self._parsed.asked_role == "co_applicant_income" and line.preceded(
+            start, "third_person", reach=2
+        )
+        relative = feature.role in _PERSONAL and is_anothers(line, start, end, reach=5, unnamed=partner)
+        return relative or line.marked(next(people, -1), "stranger")

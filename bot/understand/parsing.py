@@ -28,6 +28,15 @@ class Parsed:
     def is_gibberish(self) -> bool:
         return all(item.ideas == ("unknown",) for item in self.items)
 
+    @property
+    def asked_role(self) -> str | None:
+        return self.asking.role if self.asking else None
+
+    def roles_near(self, quantity: Quantity, reach: int) -> set[str | None]:
+        """The roles spoken of round a quantity, and the one asked."""
+        near = self.mentions_in(quantity.start - reach, quantity.end + reach)
+        return {self.asked_role, *(mention.role for mention in near)}
+
     def mentions_in(self, start: int, end: int) -> list[Mention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
 

@@ -101,15 +101,21 @@ def _measured(line: Line, start: int, numeral: Numeral) -> Quantity:
     bare = Quantity(start, end, value, "bare", None, numeral.scale, numeral.unsure, sign=_sign(line, start))
     if line.marked(start - 1, "vague") and line.runs_on(start) and numeral.value == numeral.scale > 1:
         return replace(bare, kind="money", least=value)  # "A few lakh".
+    if line.marked(end, "something"):
+        bare = replace(bare, least=value)
+    if line.marked(end, "foreign"):
+        return replace(bare, kind="money", least=value)
     if numeral.scale >= 1000 or line.marked(start - 1, "currency"):
         return replace(bare, kind="money")
     at = end + line.marked(end, "dash", "plus", "further")
-    if (line.runs_on(at) and not line.marked(at, "per_month", "per_year", "per_day")) or value < 100:
-        if measured := _with_unit(line, bare, at):
-            return measured
+    recurring = value >= 100 and line.marked(at, "per_month", "per_year", "per_day")  # "500 mahina".
+    if not recurring and (measured := _with_unit(line, bare, at)):
+        return measured
     if line.runs_on(start) and line.marked(start - 1, "numbered"):
         return replace(bare, kind="other")
-    if value <= 12 and line.marked(end, "clock"):
+    # The 80 of "80C".
+    coded = line.runs_on(end) and line[end].glued and len(line[end].word) == 1 and not line[end].marks
+    if coded or (value <= 12 and line.marked(end, "clock")):
         return replace(bare, kind="other")
     if value in _YEARS and (line.preceded(start, "date_before") or line.followed(end, "date_after")):
         return replace(bare, kind="date")
@@ -154,9 +160,9 @@ def _merge(line: Line, first: Quantity, second: Quantity) -> Quantity | None:
     between = range(first.end, second.start)
     if len(between) > 2:
         return None
-    if (first.unit, second.unit) == ("years", "months") and second.value < 12:
-        if all(line.marked(at, "joins") for at in between) and line[second.start].gap < Gap.STOP:
-            return replace(first, end=second.end, value=first.value + second.value, unit="months")
+    joined = all(line.marked(at, "joins") for at in between) and line[second.start].gap < Gap.STOP
+    if joined and (first.unit, second.unit) == ("years", "months") and second.value < 12:
+        return replace(first, end=second.end, value=first.value + second.value, unit="months")
     if not between and line[second.start].glued and line[second.start - 1].digits:
         if second.kind in ("bare", "other") and first.value <= 24 and second.value < 60:
             return replace(second, start=first.start, kind="other")  # A time of day.

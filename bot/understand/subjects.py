@@ -74,7 +74,7 @@ class Subjects:
         partner = self._schema.with_role("co_applicant_income")
         asked = asking is not None and asking is partner
         return [
-            replace(mention, field=partner and partner.name, role="co_applicant_income")
+            replace(mention, field=partner.name if partner else None, role="co_applicant_income")
             if mention.role == "income" and is_anothers(line, mention.start, mention.end, unnamed=asked)
             else mention
             for mention in found
@@ -109,7 +109,7 @@ class Subjects:
             # "Rent" or "yes" is a category only where the field is asked or named.
             found |= {phrase: Strength.HINT for phrase in phrases if any(map(self._is_telling, phrase))}
             if kind:
-                found = {phrase: Strength.HINT for phrase in phrases}
+                found = dict.fromkeys(phrases, Strength.HINT)
                 found |= {phrase: _TIERS[tier] for phrase, tier in self._lexicon.listed("levels", kind)}
             for phrase, strength in found.items():
                 yield (

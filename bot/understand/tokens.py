@@ -111,7 +111,7 @@ def tokenise(text: str, lexicon: Lexicon, correct: Callable[[str], str]) -> Line
             token.marks = token.marks.union(marks)
         if "joins" in marks or "opens" in marks:
             line[start].gap = max(line[start].gap, Gap.JOINED if "joins" in marks else Gap.FAINT)
-        if "closes" in marks and end < len(line) and not lexicon.marks.tags.get((words[end],)) == marks:
+        if "closes" in marks and end < len(line) and lexicon.marks.tags.get((words[end],)) != marks:
             line[end].gap = max(line[end].gap, Gap.FAINT)
     for start, token in enumerate(line):
         token.marks |= _ALWAYS.intersection(lexicon.marks.tags.get((token.word,), ()))

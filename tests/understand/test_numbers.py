@@ -69,7 +69,8 @@ def test_grouped_digits_come_back(number, locale, form):
     [
         ("45k", 45_000), ("1.2L", 120_000), ("1.5 cr", 15_000_000), ("dedh lakh", 150_000),
         ("dhai sau", 250), ("sawa do lakh", 225_000), ("paune teen lakh", 275_000), ("sawa lakh", 125_000),
-        ("sadhe saat hazaar", 7_500), ("saath hazaar", 60_000), ("saat hazaar", 7_000), ("पौने दो लाख", 175_000),
+        ("sadhe saat hazaar", 7_500), ("saath hazaar", 60_000), ("saat hazaar", 7_000),
+        ("पौने दो लाख", 175_000),
         ("४५०००", 45_000), ("half a lakh", 50_000), ("a lakh and a half", 150_000), ("seven fifty", 750),
         ("two hundred and fifty thousand", 250_000), ("one point two five lakh", 125_000), ("50 000", 50_000),
         ("six eight five", 685), ("pandrah sau", 1_500), ("40 hajar che", 40_000), ("2 lakh do", 200_000),

@@ -16,7 +16,8 @@ from bot.product.values import decode_value
 from bot.recourse.moves import is_movable
 from bot.recourse.problem import Problem, changed_inputs, pose
 from bot.recourse.results import NO_CONSTRAINTS, Reach
-from bot.recourse.sweep import Sweep, Swept
+from bot.recourse.sweep import FURTHEST, Sweep, Swept
+from bot.recourse.verdicts import Verdicts
 
 
 def reach(product: Product, row: Row, feature: str) -> Reach:
@@ -61,7 +62,8 @@ def _distance(problem: Problem, feature: Feature) -> Reach:
     swept = [(sweep, direction, sweep.towards(direction, approved=False)) for sweep, direction in tries]
     found = [(sweep, way, each.changed_at) for sweep, way, each in swept if each.changed_at is not None]
     if not found:
-        return Reach(feature.name, None, proved=all(each.proved for _, _, each in swept))
+        proved = all(each.proved for _, _, each in swept) and _denied_beyond_data(problem, feature)
+        return Reach(feature.name, None, proved=proved)
     sweep, direction, value = min(found, key=lambda each: abs(each[2] - alone.origin))
     moved = sweep.rows(np.array([value]))
     return Reach(
@@ -77,14 +79,32 @@ def _from_worst(problem: Problem, feature: Feature) -> Reach:
     product, direction = problem.product, _better_first(feature)[0]
     column, row = product.schema.index(feature.name), problem.row.copy()
     row[column] = np.nan_to_num(feature.low if direction > 0 else feature.high, posinf=0, neginf=0)
-    sweep = Sweep(replace(problem, row=product.schema.derive(row)), column, with_effects=False)
+    problem = replace(problem, row=product.schema.derive(row))
+    sweep = Sweep(problem, column, with_effects=False)
     swept = Swept(sweep.origin, sweep.origin, True)
     if not decide(product, row).approved:
         swept = sweep.towards(direction, approved=False)
     if swept.changed_at is None:
-        return Reach(feature.name, None, proved=swept.proved)
+        return Reach(feature.name, None, proved=swept.proved and _denied_beyond_data(problem, feature))
     value = swept.changed_at
     return Reach(feature.name, decode_value(feature, value), _stays_approved(sweep, value, direction))
+
+
+def _denied_beyond_data(problem: Problem, feature: Feature) -> bool:
+    """A sweep ends with the reference, but where no limit is declared a person's value need not."""
+    spans = []
+    if feature.minimum is None and feature.low > 0:
+        spans.append((0.0, feature.low))
+    if feature.maximum is None and feature.high < FURTHEST:
+        spans.append((feature.high, FURTHEST))
+    column = problem.product.schema.index(feature.name)
+    for span in spans:
+        low, high = problem.row.copy(), problem.row.copy()
+        low[column], high[column] = span
+        verdicts = Verdicts(problem, [column], (low, high), with_effects=False)
+        if not verdicts.surely(*verdicts.ranges.whole(low, high), approved=False)[0]:
+            return False
+    return True
 
 
 def _room(problem: Problem, feature: Feature) -> Reach:

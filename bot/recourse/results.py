@@ -75,7 +75,7 @@ class Reach:
     # unfavourable one with approval all the way there. None: there is no such value.
     value: Value
     open_ended: bool = False  # Every value beyond `value` was checked and is approved too.
-    proved: bool = True  # With no `value`: every value in the feature's range was ruled out.
+    proved: bool = True  # With no `value`: every value that a person could have was ruled out.
     # Inputs that follow for certain from the move, where `value` is approved only together with them.
     consequences: Mapping[str, Value] = field(default_factory=dict)
 

@@ -13,6 +13,7 @@ from bot.recourse.grid import multiples, power_of_ten_below, round_step
 from bot.recourse.problem import Problem
 from bot.recourse.verdicts import Verdicts
 
+FURTHEST = 1e15  # Stands for a range without an end.
 _STEPS_AT_EACH_SCALE = 100
 _ROUNDS = 8
 _GAPS_A_ROUND = 24
@@ -40,7 +41,7 @@ class Sweep:
 
     def end(self, direction: int) -> float:
         end = self._feature.high if direction > 0 else self._feature.low
-        end = end if math.isfinite(end) else direction * 1e15
+        end = end if math.isfinite(end) else direction * FURTHEST
         return end if (end - self.origin) * direction > 0 else self.origin
 
     def rows(self, values: Floats) -> Rows:

@@ -20,9 +20,8 @@ def decisions(product, row, name, values):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_whole_number_against_trying_every_value(family):
-    product = edited(
-        lender(family), {"income": {"better": "higher"}}, rules=(Rule("cap", "burden", maximum=4),)
-    )
+    income = {"better": "higher", "minimum": 20.0, "maximum": 119.0}
+    product = edited(lender(family), {"income": income}, rules=(Rule("cap", "burden", maximum=4),))
     values, kinds = np.arange(20.0, 120), set()
     for row in product.reference[:25]:
         found, works = reach(product, row, "income"), decisions(product, row, "income", values)
@@ -41,7 +40,7 @@ def test_a_whole_number_against_trying_every_value(family):
 
 @pytest.mark.parametrize("family", ["logistic", "binned", "forest", "boosting", "mlp", "opaque"])
 def test_a_proof_holds_between_round_numbers_too(family):
-    product, proofs = lender(family), 0
+    product, proofs = edited(lender(family), {"rate": {"minimum": 0.0, "maximum": 1.0}}), 0
     for row in product.reference[: 8 if family == "opaque" else 30]:
         found = reach(product, row, "rate")
         if decide(product, row).approved:
@@ -122,6 +121,14 @@ def test_the_most_today_against_trying_every_amount_and_tenure(family):
 def test_an_offer_knows_when_only_the_data_stopped_it(intercept, declared, ends):
     product = linear({"x": -1.0}, intercept, {"features": {"x": {"role": "loan_amount", **declared}}})
     assert most_today(product, np.array([5.0])).ends_with_data == ends
+
+
+@pytest.mark.parametrize(
+    ("weight", "declared", "proved"), [(1.0, {}, False), (1.0, {"max": 100}, True), (-1.0, {}, True)]
+)
+def test_never_is_not_proved_where_a_value_beyond_the_data_passes(weight, declared, proved):
+    product = linear({"x": weight}, -150, {"features": {"x": declared}})
+    assert reach(product, np.array([5.0]), "x") == Reach("x", None, proved=proved)
 
 
 def test_no_loan_amount_means_no_offer():

@@ -106,10 +106,10 @@ def _category(name: str, series: Any, known: Sequence[Any]) -> Observed:
     listed = series.cat.categories if isinstance(series.dtype, pd.CategoricalDtype) else ()
     positions, seen = pd.factorize(series)
     check_limit(len(seen), MOST_CATEGORIES, f"categories in {name!r}")
-    present = [_plain(name, value) for value in seen]
+    present = [_as_category(name, value) for value in seen]
     ordered = sorted(present, key=lambda value: (isinstance(value, str), value))
     categories = tuple(
-        dict.fromkeys(_plain(name, each) for each in (*known, *listed, *ordered) if not pd.isna(each))
+        dict.fromkeys(_as_category(name, each) for each in (*known, *listed, *ordered) if not pd.isna(each))
     )
     if not categories:
         raise KyunError(f"{name!r} is empty in every row.")
@@ -121,13 +121,19 @@ def _category(name: str, series: Any, known: Sequence[Any]) -> Observed:
     )
 
 
-def _plain(name: str, value: Any) -> Category:
+def plain(value: Any) -> Any:
+    """A cell as Python's own type, with a whole number as an int."""
     value = value.item() if isinstance(value, np.generic) else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _as_category(name: str, value: Any) -> Category:
+    value = plain(value)
     if not isinstance(value, Category):
         raise KyunError(
             f"{name!r} holds a {type(value).__name__}. A feature is a number, text, or true or false."
         )
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return value
 
 
 def _without(values: Floats, codes: Sequence[float]) -> Floats:

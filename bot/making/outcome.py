@@ -9,6 +9,7 @@ import pandas as pd
 from bot.arrays import Mask
 from bot.errors import KyunError, did_you_mean
 from bot.making.knowledge import lending, plain_words
+from bot.making.observe import plain
 from bot.product.sections import nearest
 from bot.tables.cells import truth
 
@@ -17,7 +18,7 @@ _MOST_OUTCOMES = 20
 
 def good_class(classes: Sequence[Any], good: Any) -> Any:
     """The class that `good` names, by value or by position. Without it, only an obvious one."""
-    listed = " and ".join(repr(_plain(each)) for each in classes)
+    listed = " and ".join(repr(plain(each)) for each in classes)
     if good is None:
         meanings = [_meaning(each) for each in classes]
         if sorted(meanings) != ["bad", "good"]:
@@ -46,25 +47,20 @@ def outcomes(frame: Any, target: str, good: Any) -> tuple[Mask, Mask]:
         )
     named = _named(list(values), good)
     if not named:
-        hint = nearest(str(good), [str(_plain(each)) for each in values], always_list=True)
+        hint = nearest(str(good), [str(plain(each)) for each in values], always_list=True)
         raise KyunError(f"No row has {good!r} in the column {target!r}.{hint}")
     return positions >= 0, np.array([*(value in named for value in values), False])[positions]
 
 
 def _named(values: Sequence[Any], good: Any) -> list[Any]:
     """The values that `good` stands for: a command line gives only text."""
-    wanted = str(_plain(good)).strip().casefold()
-    alike = [each for each in values if str(_plain(each)).strip().casefold() == wanted]
+    wanted = str(plain(good)).strip().casefold()
+    alike = [each for each in values if str(plain(each)).strip().casefold() == wanted]
     if len(values) == 2 and good in alike:
         return [each for each in alike if each == good]
     return alike or [
-        each for each in values if truth(wanted) is not None and truth(str(_plain(each))) == truth(wanted)
+        each for each in values if truth(wanted) is not None and truth(str(plain(each))) == truth(wanted)
     ]
-
-
-def _plain(value: Any) -> Any:
-    value = value.item() if isinstance(value, np.generic) else value
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _meaning(label: Any) -> str:

@@ -38,7 +38,13 @@ def dump(model: Model) -> Stored:
         import skops.io
 
         feeds = [{**asdict(feed), "categories": list(feed.categories)} for feed in model.feeds]
-        return Stored({**shared, "feeds": feeds, "good": model.good}, {}, skops.io.dumps(model.estimator))
+        content = skops.io.dumps(model.estimator)
+        if any(name.endswith("<lambda>") for name in skops.io.get_untrusted_types(data=content)):
+            raise KyunError(
+                "The model holds a lambda, which could not be opened again. "
+                "Make it a named function in a module that can be imported."
+            )
+        return Stored({**shared, "feeds": feeds, "good": model.good}, {}, content)
     description, arrays = _dump_calibrated(model) if isinstance(model, Calibrated) else _dump_plain(model)
     return Stored(shared | description, arrays)
 

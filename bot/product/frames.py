@@ -15,7 +15,7 @@ def encode_frame(schema: Schema, table: Any) -> Rows:
     """`table` is a DataFrame or anything that makes one. Other columns are ignored."""
     import pandas as pd
 
-    frame = pd.DataFrame(table)
+    frame = pd.DataFrame(table).rename(columns=str)
     if absent := [feature.name for feature in schema.inputs if feature.name not in frame]:
         raise KyunError(f"The table has no column {', '.join(map(repr, absent))}.")
     rows = np.empty((len(frame), len(schema)))

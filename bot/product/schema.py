@@ -90,6 +90,9 @@ class Schema:
                 0.0 if each.formula else encode_value(each, applicant[each.name]) for each in self.features
             ]
         except KeyError:
+            if not all(isinstance(key, str) for key in applicant.keys()):  # noqa: SIM118 (a Series)
+                # The columns of a bare array are numbered.
+                return self.encode({str(key): value for key, value in applicant.items()})
             raise KyunError(self._absent(applicant)) from None
         row = self.derive(np.array(numbers))
         for feature in self.derived:

@@ -1,17 +1,20 @@
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from bot.errors import KyunError
 from bot.making.from_estimator import from_estimator
 from bot.making.outcome import good_class
 from bot.making.review import concerns
 from bot.product.decision import decide
+from bot.product.frames import encode_frame
+from bot.product.store import save
 from tests.making.tables import applications
 
 FRAME = applications()
@@ -127,3 +130,30 @@ def test_a_column_that_only_a_comment_names_is_never_read():
 def test_a_lender_who_lets_plans_change_a_likely_protected_trait_is_warned():
     product = from_estimator(pipeline(), FRAME, spec='features.Gender.action.moves.F = ["M"]')
     assert any("looks like a protected trait" in line for line in concerns(product))
+
+
+@pytest.mark.parametrize("ensemble", [partial(VotingClassifier, voting="soft"), StackingClassifier])
+def test_an_ensemble_of_pipelines_knows_their_categories_and_keeps_no_dropped_column(ensemble):
+    fitted = ensemble([("a", pipeline()), ("b", pipeline())]).fit(
+        FRAME.drop(columns="status"), FRAME["status"]
+    )
+    product = from_estimator(fitted, FRAME[FRAME["job_type"] == "fixed"])
+    assert set(product.schema.names) == {*NUMBERS, "Gender", "job_type"}
+    unseen = FRAME[FRAME["job_type"] == "contract"].head(1)
+    expected = fitted.predict_proba(unseen.drop(columns="status"))[0, 0]
+    assert decide(product, product.schema.encode(unseen.iloc[0])).probability == pytest.approx(expected)
+
+
+def test_numbered_columns_are_given_by_their_numbers():
+    rows = FRAME[["age", "x7"]].to_numpy()
+    product = from_estimator(LogisticRegression().fit(rows, FRAME["status"]), rows)
+    assert product.schema.encode({0: 31, 1: 0.5}).tolist() == [31, 0.5]
+    np.testing.assert_array_equal(encode_frame(product.schema, rows), rows)
+
+
+def test_a_model_that_could_never_be_opened_is_not_saved(tmp_path):
+    fitted = make_pipeline(FunctionTransformer(lambda table: table * 2), LogisticRegression())
+    product = from_estimator(fitted.fit(FRAME[["x7"]], FRAME["status"]), FRAME)
+    with pytest.raises(KyunError, match="holds a lambda"):
+        save(product, tmp_path / "made")
+    assert not list(tmp_path.iterdir())

@@ -32,7 +32,7 @@ class _Kyun(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click would give 1, which here means that some rows failed.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For Python's last flush.
+            _drop_unwritten_output()
             ctx.exit(PIPE_CLOSED)
 
 
@@ -59,10 +59,16 @@ def main() -> None:
     except KyunError as error:
         _fail(str(error))
     except OSError as error:
+        _drop_unwritten_output()
         place = f": {error.filename}" if error.filename else ""
         _fail(f"{error.strerror or error}{place}.")
     except MemoryError:
         _fail("There is not enough memory. Try a smaller file or model.")
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it again as it exits, complain, and change the status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> NoReturn:

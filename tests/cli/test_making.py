@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from bot.cli import main
+from bot.cli.root import main
 from bot.product.store import load
 from tests.making.tables import applications
 

@@ -12,6 +12,11 @@ KYUN = "from bot.cli import main; main()"
 PRESS = "import signal; signal.raise_signal(signal.SIGINT)"
 
 
+@pytest.fixture(autouse=True)
+def buffered(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 def run(code, *arguments, **options):
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     # A test runner in the background would pass on its deafness to Ctrl+C.

@@ -99,7 +99,7 @@ class Terms:
         is_allowed = (
             math.isclose(steps, round(steps), abs_tol=1e-6)
             and -action.get("down", 0) - slack <= new - old <= action.get("up", 0) + slack
-            and low <= new <= high
+            and min(low, old) <= new <= max(high, old)
             and self.in_declared_range(name, new)
         )
         return abs(new - old) / action["scale"] if is_allowed else None

@@ -1,6 +1,13 @@
 import pytest
+from hypothesis import HealthCheck, settings
 
 import bot
+
+# The same examples on every run, however slow the machine.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)

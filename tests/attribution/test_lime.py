@@ -29,7 +29,7 @@ def bent(*x):
     return np.tanh(x[0] + 0.5 * x[1] * x[2]) + 0.6 * (x[1] > 0.2) - 0.3 * x[2] + 0.1 * sum(x[3:])
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=25)
+@settings(max_examples=25)
 @given(
     st.lists(st.tuples(st.floats(-3, 3), st.floats(-6, 6), st.floats(-50, 50)), min_size=1, max_size=8),
     st.integers(),

@@ -25,7 +25,7 @@ def grown(forest, *, columns, rows, baseline, seed=0):
     return replace(product, reference=table[:baseline]), table
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=25)
+@settings(max_examples=25)
 @given(
     columns=st.integers(1, 9),
     depth=st.none() | st.integers(1, 8),

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
@@ -9,7 +9,6 @@ from bot.audit.groups import Comparison, GroupFigures, widest_gaps
 from bot.audit.population import Group
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 500), st.integers(0, 500))
 def test_a_share_has_wilsons_interval(count, others):
     found = share(count, count + others)

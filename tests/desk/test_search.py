@@ -159,7 +159,7 @@ def test_sample_cases_replace_no_file(sample):
 WORDS = "income cibil age foir under over se kam not nahi or and between 30k 1e9 -1 0 2.5 % < >= = , - + 2020"
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.text(max_size=30) | st.lists(st.sampled_from([*WORDS.split(), "denied", "salaried"])).map(" ".join))
 @example("income under " + "9" * 280)
 def test_any_text_gives_distinct_cases_and_a_summary(sample, text):
@@ -168,7 +168,6 @@ def test_any_text_gives_distinct_cases_and_a_summary(sample, text):
     assert "of 300 cases" in as_text(sample.summary(sample.narrator("en"), found, None))
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(st.from_regex(r"[aA]?-?[0-2]{1,3}", fullmatch=True), min_size=1, unique=True), st.data())
 def test_an_id_typed_whole_comes_first(ids, data):
     wanted = data.draw(st.sampled_from(ids))

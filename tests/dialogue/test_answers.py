@@ -179,7 +179,7 @@ def meanings(product):
 def test_any_run_of_meanings_gets_answers_and_only_facts_change_the_details(demo, denied, name):
     product, applicant = (demo, denied) if name == "demo" else (small(), SMALL_DENIED)
 
-    @settings(max_examples=60, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=60)
     @given(
         st.sets(st.sampled_from(list(applicant)), max_size=1),
         st.lists(meanings(product), min_size=3, max_size=6),

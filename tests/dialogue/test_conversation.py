@@ -84,7 +84,7 @@ def test_a_case_from_a_file_starts_at_the_decision(demo, denied):
         Conversation(demo, applicant=denied | {"age": 230})
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.text(max_size=30) | st.sampled_from(["{{ 7*7 }}", "[/]", "\x1b[2J", "{label}", "yes", "1e999"]),

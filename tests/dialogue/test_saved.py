@@ -115,7 +115,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@settings(max_examples=120)
 @given(st.sampled_from(sorted(json.loads(FIXTURE))), ANY_JSON)
 def test_any_damage_either_resumes_or_is_refused(demo, key, value):
     try:

@@ -42,7 +42,7 @@ def test_a_guarantor_can_be_added_and_never_dropped():
 AWKWARD = st.text(alphabet="\"'`\\\n\t\x1b\x7f #.=[]{}%é₹", max_size=4)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=80)
+@settings(max_examples=80)
 @given(AWKWARD, AWKWARD)
 def test_any_heading_and_category_make_a_valid_draft(mark, category):
     columns = {f"loan amount{mark}": MONTHS * 1000, f"x{mark}": [category, "other"] * 100, mark: MONTHS}

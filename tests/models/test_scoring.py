@@ -59,7 +59,7 @@ def test_a_stored_model_scores_the_same_with_a_feature_added(family):
     np.testing.assert_array_equal(restored.output(np.c_[rows, rows[:, 0]]), zoo.model(family).output(rows))
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.sampled_from(["logistic", "mlp", "xgboost", "isotonic"]), st.data())
 def test_damaged_arrays_give_an_error_or_a_number(family, data):
     stored = dump(zoo.model(family))

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import bot.locales
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import KyunError
@@ -16,7 +16,6 @@ from bot.narrate.safe import printable
 from bot.product.features import Feature, Wording
 from tests.narrate.samples import denied, product
 
-QUICK = settings(derandomize=True, deadline=None, database=None)
 PHRASES = "locales/en_IN/narrative.po"
 STANDING = "templates/narrative/standing.j2"
 
@@ -61,7 +60,6 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
     ]
 
 
-@QUICK
 @given(st.floats(allow_nan=False), st.floats(allow_nan=False))
 def test_any_two_numbers_are_shown_in_their_true_order(one, other):
     narrator = Narrator(product())
@@ -94,7 +92,6 @@ def test_a_question_for_a_bare_column():
     assert Narrator(product()).question("owns_home") == "What should I put down for owns home: no or yes?"
 
 
-@QUICK
 @given(st.text(st.characters(exclude_categories=())))
 def test_printable_text_is_one_line_with_no_controls(text):
     shown = printable(text + "\x1b[2J\u202e\n")
@@ -190,7 +187,6 @@ TEMPLATE_PIECES = [
 ]  # fmt: skip
 
 
-@QUICK
 @given(st.lists(st.sampled_from(PO_PIECES)), st.lists(st.sampled_from(TEMPLATE_PIECES)))
 def test_a_mangled_override_gives_a_fault_or_a_story_and_never_a_crash(catalogue, template):
     overrides = {PHRASES: "".join(catalogue), STANDING: "".join(template)}

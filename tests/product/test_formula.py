@@ -10,7 +10,7 @@ from bot.errors import KyunError
 from bot.product.formula import MAX_DEPTH, MAX_LENGTH, Coding, Formula
 from bot.product.spec import Effect
 
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+SEEDED = settings(max_examples=300)
 NAN = math.nan
 CODINGS = {
     "a": Coding(),

@@ -190,7 +190,7 @@ def _with(node, path, value):
     return changed
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=600)
+@settings(max_examples=600)
 @given(st.sampled_from(list(_paths(FULL))), ANYTHING)
 def test_any_value_anywhere_is_read_or_refused_by_key(path, value):
     try:

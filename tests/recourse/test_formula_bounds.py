@@ -39,7 +39,7 @@ def ends(low, high):
     return st.lists(st.integers(low, high), min_size=2, max_size=2).map(lambda pair: np.sort(pair) * 1.0)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=500)
+@settings(max_examples=500)
 @given(formulas, ends(-4, 6), ends(-4, 6), st.sampled_from([np.nan, -1, 3]), ends(0, 2))
 def test_every_value_of_a_formula_lies_within_its_bounds(text, x, y, z, grade):
     formula, before = Formula(text, CODINGS), SCHEMA.columns(np.array([1.0, 2, z, 1]))

@@ -21,7 +21,7 @@ def moves_of(feature, present):
     return allowed_moves(Schema((feature,)), np.array([float(present)]), NO_CONSTRAINTS, per_change=0.0)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(max_examples=300)
 @given(hundredths, st.sampled_from([0.01, 0.07, 0.1, 0.25, 1]), sizes, sizes, hundredths, sizes, hundredths)
 def test_the_values_are_the_multiples_within_reach(present, step, up, down, low, width, code):
     special = (Level(code), Level(1))

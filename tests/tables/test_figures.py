@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.tables.cells import fold, number_cell
 from bot.tables.figures import parse_figure
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
+seeded = settings(max_examples=400)
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def test_columns_that_describe_a_case():
     assert (name_column(headings), decision_column(headings)) == ("Applicant Name", "Loan Status")
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.binary(max_size=40) | st.text('ab1.,;\t"\n\r{}[]: \0', max_size=40).map(str.encode))
 def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, content):
     path = tmp_path_factory.getbasetemp() / "fuzz"

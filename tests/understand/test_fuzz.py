@@ -10,7 +10,7 @@ from bot.understand.lexicon import lexicon
 from bot.understand.reader import MESSAGE_LIMIT
 from bot.understand.secrets import redact
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
+seeded = settings(max_examples=400)
 
 WORDS = sorted({" ".join(phrase) for phrase in lexicon().marks.tags})
 FIGURES = [

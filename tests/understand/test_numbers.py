@@ -10,7 +10,7 @@ from bot.understand.lexicon import lexicon
 from bot.understand.quantities import find_quantities
 from bot.understand.tokens import tokenise
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(max_examples=150)
 
 
 def quantities(text):

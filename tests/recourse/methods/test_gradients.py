@@ -49,7 +49,7 @@ def test_projection_is_the_closed_form(threshold, locked):
     assert list((applicant | plan.changes).values()) == pytest.approx(nearest, abs=0.03)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=40)
+@settings(max_examples=40)
 @given(st.integers(0, 10**6))
 def test_no_point_within_the_bounds_is_nearer_than_the_projection(seed):
     random = np.random.default_rng(seed)

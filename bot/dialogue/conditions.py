@@ -22,6 +22,15 @@ def lock(exchange: Exchange) -> Exchange:
     return exchange.amending(constraints=Constraints(had.locked.union(names), limits))
 
 
+def offer_lock(exchange: Exchange, restated: tuple[str, ...]) -> Exchange:
+    """Saying "I have no co-applicant" again after options that need one may mean that none can be had."""
+    options = exchange.real.options if exchange.real else ()
+    moved = tuple(name for name in restated if any(name in option.plan.actions for option in options))
+    if not moved:
+        return exchange
+    return exchange.say("chat.lock.offer", label=moved).awaiting(on_yes=Meaning(("lock",), fields=moved))
+
+
 def unlock(exchange: Exchange) -> Exchange:
     had = exchange.case.constraints
     held = [name for name in exchange.schema.names if name in had.locked or name in had.limits]
@@ -57,7 +66,9 @@ def limit(exchange: Exchange) -> Exchange:
             had.limits.get(name, (None, None)), meaning.bounds[name], encode_value(schema[name], value)
         )
         exchange = exchange.amending(constraints=Constraints(had.locked - {name}, {**had.limits, name: ends}))
-        exchange = exchange.show("limited", field=name, limit=ends)
+        other = 1 if meaning.bounds[name] == "min" else 0
+        replaces = name in had.locked or had.limits.get(name, ends)[other] != ends[other]
+        exchange = exchange.show("limited", field=name, limit=ends, replaces=replaces)
     return exchange
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.dialogue.reply import Reply
 from bot.explanation.factors import FEWEST_TO_COMPARE
-from bot.explanation.facts import Explanation
+from bot.explanation.facts import Explanation, Factor
 from bot.narrate import reasons, story
 from bot.narrate.blocks import Blocks, Paragraph, Table
 from bot.narrate.narrator import Narrator
@@ -74,6 +74,9 @@ class Words:
 
     def statement(self, name: str, value: Value, against: Value = None) -> str:
         return reasons.statement(self._narrator, name, value, against=against)
+
+    def are_for_good(self, factors: Iterable[Factor]) -> bool:
+        return reasons.any_for_good(self._narrator, factors)
 
     def rule(self, rule: Rule) -> str:
         return reasons.rule(self._narrator, rule)

@@ -41,7 +41,8 @@ def store(exchange: Exchange, values: Applicant) -> Exchange:
     if needed := incomputable(exchange.schema, {**case.details, **values}):
         return exchange.show("incomputable", field=needed, sources=exchange.sources(needed))
     was = {name: old for name, old in case.details.items() if values.get(name, old) != old}
-    return exchange.show("noted", values=dict(values), was=was).amending(
+    in_order = {name: values[name] for name in exchange.schema.names if name in values}
+    return exchange.show("noted", values=in_order, was=was).amending(
         details={**case.details, **values},
         unknown=case.unknown - values.keys(),
         what_if={name: tried for name, tried in case.what_if.items() if name not in values},

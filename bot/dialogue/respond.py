@@ -131,11 +131,15 @@ def _tell_what_changed(exchange: Exchange, before: Case) -> tuple[Exchange, set[
         return exchange, set()
     plain_how = {"how"} if meaning.cues.isdisjoint({"quickest", "smallest"}) else set()
     if (case.details, case.unknown, case.confirmed) != (before.details, before.unknown, before.confirmed):
+        if outcome.is_as_before(exchange, before):
+            return outcome.stands(exchange), {"decision"}
         return outcome.announce(exchange), {"decision", "why", "simpler", *plain_how}
     if case.constraints != before.constraints:
         exchange = exchange.noting(listed=None, exploring=False)
         if "what_if" not in meaning.intents and plain_how:
             return options.after_conditions(exchange, before), plain_how
+    if case == before and meaning.intents == ("provide",) and not meaning.doubts:
+        return conditions.offer_lock(exchange, form.facts_in(meaning)), set()
     return exchange, set()
 
 

@@ -57,6 +57,7 @@ class State:
     awaited: Awaited | None = None
     depth: Depth = "full"
     exploring: bool = False  # The talk is about the what-if, and has not gone back to the real details.
+    reminded: bool = False  # The person has been told that the answers leave the what-if out.
     listed: Explanation | None = None  # The one whose options were shown last, for "option 2".
     last_question: Meaning | None = None  # For follow-ups and "say that more simply".
     last_replies: tuple[Reply, ...] = ()

@@ -53,14 +53,21 @@ def no_decision(exchange: Exchange) -> Exchange:
     return depends(exchange, exchange.case.details)
 
 
+def offered(explanation: Explanation) -> tuple[Option, ...]:
+    """The options or, for someone who has none, the nearest thing that would pass."""
+    nearest = explanation.way_out_option
+    return explanation.options or ((nearest,) if nearest else ())
+
+
 def chosen_option(exchange: Exchange) -> tuple[Exchange, Explanation | None, Option | None]:
     """The numbered option, from the list that was shown last. Where there is none, the exchange says so."""
     listed = exchange.state.listed or exchange.real
     if listed is None:
         return no_decision(exchange), None, None
-    number, count = exchange.meaning.option or 1, len(listed.options)
+    options = offered(listed)
+    number, count = exchange.meaning.option or 1, len(options)
     if 1 <= number <= count:
-        return exchange, listed, listed.options[number - 1]
+        return exchange, listed, options[number - 1]
     return exchange.say("chat.option.only" if count else "chat.option.none", count=count), listed, None
 
 
@@ -71,10 +78,11 @@ def _chosen(exchange: Exchange, subject: Subject) -> tuple[Exchange, Explanation
     tried = exchange.explainer.tried(case)
     wants_real = subject == "real" or not exchange.state.exploring
     if real and (wants_real or tried is None or (subject == "denial" and _mends(tried, real))):
-        return exchange.say("chat.about.real"), real
+        told = exchange if exchange.state.reminded else exchange.say("chat.about.real")
+        return told.noting(reminded=True), real
     if tried is None or subject == "real":
         return exchange, None
-    just_said = "what_if" in exchange.meaning.intents
+    exchange, just_said = exchange.noting(reminded=False), "what_if" in exchange.meaning.intents
     return exchange if just_said else exchange.show("in_force", what_if=case.what_if), tried
 
 

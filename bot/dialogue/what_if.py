@@ -61,7 +61,7 @@ def result(exchange: Exchange) -> Exchange:
     trial, tried, real = exchange.explainer.trial(case), exchange.explainer.tried(case), exchange.real
     before, after = with_derived(schema, case.details), with_derived(schema, trial.values)
     derived = {f.name: after[f.name] for f in schema.derived if after.get(f.name) != before.get(f.name)}
-    exchange = exchange.show(
+    exchange = exchange.noting(reminded=False).show(
         "trying",
         what_if=case.what_if,
         follows=trial.follows | derived,

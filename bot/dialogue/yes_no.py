@@ -32,7 +32,7 @@ def _yes(exchange: Exchange, awaited: Awaited) -> Exchange:
     if meaning.intents != ("yes",):
         return exchange
     if exchange.asking:
-        return exchange.say("chat.all_right")
+        return exchange.say("chat.all_right").show("example", field=exchange.asking)
     return exchange.say("chat.yes.decided")
 
 

@@ -1,5 +1,6 @@
 """The sentences that are true of one factor. A template chooses which to say, and in what order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.explanation.facts import Factor
@@ -119,9 +120,12 @@ def _remark(narrator: Narrator, feature: Feature, factor: Factor) -> str:
     return narrator.say("remark.young") if _too_young(feature, factor) else ""
 
 
-def is_for_good(narrator: Narrator, factor: Factor) -> bool:
-    """Whether this is a failed rule that neither effort nor time will meet."""
-    feature = narrator.feature(factor.feature)
+def any_for_good(narrator: Narrator, factors: Iterable[Factor]) -> bool:
+    """Whether any is a failed rule that neither effort nor time will meet."""
+    return any(_is_for_good(narrator.feature(factor.feature), factor) for factor in factors)
+
+
+def _is_for_good(feature: Feature, factor: Factor) -> bool:
     lasting = feature.protected or (feature.role == "age" and is_amount(feature, factor.value))
     return factor.rule is not None and lasting and not _too_young(feature, factor)
 

@@ -9,7 +9,7 @@ from bot.explanation.facts import Explanation, Factor, Option
 from bot.narrate import plans
 from bot.narrate.blocks import Blocks
 from bot.narrate.narrator import Narrator
-from bot.narrate.reasons import is_for_good
+from bot.narrate.reasons import any_for_good
 from bot.narrate.reasons import rule as rule_sentence
 from bot.narrate.reasons import sentences as factor_sentences
 from bot.narrate.technical import group_label, technical
@@ -163,7 +163,7 @@ def outlook(narrator: Narrator, explanation: Explanation) -> Blocks:
         approved=explanation.decision.approved,
         plans=len(margins),
         steps=bool(explanation.options or explanation.way_out_option),
-        for_good=any(is_for_good(narrator, factor) for factor in explanation.reasons),
+        for_good=any_for_good(narrator, explanation.reasons),
         narrow=any(margin < _NARROW for margin in margins),
     )
 

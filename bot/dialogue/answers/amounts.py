@@ -5,6 +5,7 @@ from bot.dialogue.subject import about
 from bot.dialogue.unknowns import depends, left_blank
 from bot.explanation.factors import changeable
 from bot.explanation.facts import Explanation
+from bot.narrate.values import special_code
 from bot.recourse.reach import reach
 from bot.understand.meaning import Meaning
 
@@ -35,16 +36,19 @@ def needed(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:
     if feature.protected:
         return exchange.say("chat.how_much.protected", label=name)
     rules = [rule for rule in product.spec.rules if rule.feature == name and not rule.when]
+    failed = [rule for rule in product.spec.rules if rule.name in explanation.decision.failed_rules]
     if feature.is_derived:
         value, sources = explanation.values[name], exchange.sources(name)
         return exchange.show("how_much_derived", field=name, present=value, rules=rules, sources=sources)
     found = reach(product, product.schema.encode(explanation.values), name)
-    failed = [rule for rule in product.spec.rules if rule.name in explanation.decision.failed_rules]
+    is_code = special_code(feature, explanation.values[name]) is not None
     return exchange.show(
         "room" if explanation.decision.approved else "reach",
         reach=found,
         present=explanation.values[name],
         rules=rules,
+        exempt=is_code and bool(rules) and not any(rule in failed for rule in rules),
         blocking=[rule for rule in failed if name not in exchange.sources(rule.feature)],
         changeable=name in changeable(product),
+        has_options=bool(explanation.options),
     )

@@ -45,7 +45,7 @@ def quit_(exchange: Exchange) -> Exchange:
 def missed(exchange: Exchange) -> Exchange:
     """Each miss in a row offers more, and the third a way round, before starting over."""
     misses = exchange.state.misses % _MISSES_BEFORE_A_PERSON + 1
-    exchange = exchange.noting(misses=misses)
+    exchange = exchange.noting(misses=misses, last_question=None)
     if exchange.meaning.too_long:
         return exchange.say("chat.too_long", limit=MESSAGE_LIMIT)
     if exchange.asking:

@@ -11,6 +11,7 @@ from bot.dialogue.subject import about
 from bot.dialogue.use import use_of
 from bot.explanation.factors import typical
 from bot.explanation.facts import Explanation
+from bot.narrate.values import special_code
 from bot.product.population import reference_approved
 from bot.product.product import Product
 from bot.product.values import is_quantity
@@ -73,7 +74,7 @@ def _effect(exchange: Exchange, explanation: Explanation) -> Exchange:
 def _trend(product: Product, explanation: Explanation, name: str) -> Trend | None:
     """Which way this applicant's score goes as one number rises, with what is worked out from it."""
     schema, feature = product.schema, product.schema[name]
-    if feature.is_category or feature.is_derived:
+    if feature.is_category or feature.is_derived or special_code(feature, explanation.values[name]):
         return None
     rows = variations(product, {each.name: explanation.values[each.name] for each in schema.inputs}, (name,))
     scores = product.model.probability(rows[is_quantity(feature, rows[:, schema.index(name)])])

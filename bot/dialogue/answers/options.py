@@ -8,7 +8,7 @@ from bot.dialogue.answers.amounts import needed
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import partial_row
 from bot.dialogue.state import Case
-from bot.dialogue.subject import about, chosen_option
+from bot.dialogue.subject import about, chosen_option, offered
 from bot.dialogue.unknowns import unsure_options
 from bot.explanation.build import option
 from bot.explanation.facts import Explanation
@@ -52,6 +52,12 @@ def _qualified(exchange: Exchange, listed: Explanation) -> Exchange:
 def after_conditions(exchange: Exchange, before: Case) -> Exchange:
     """The options under a new lock or limit, unless they are the ones that the person has already read."""
     old, new = exchange.explainer.real(before), exchange.real
+    amount = exchange.schema.with_role("loan_amount")
+    if new and new.decision.approved and amount and amount.name in exchange.meaning.bounds and new.offer:
+        return exchange.show("story.offer", explanation=new)  # "I need at least...", and asked for less.
+    if old and new and not (old.options or new.options or new.decision.approved):
+        is_news = old.way_out != new.way_out or "how" in exchange.meaning.intents
+        return replan(exchange) if is_news else exchange
     if not (old and new and new.options):
         return replan(exchange)
     if old.options != new.options:
@@ -117,7 +123,7 @@ def _listed(exchange: Exchange, explanation: Explanation) -> Explanation:
 
 def _improving(exchange: Exchange, explanation: Explanation, name: str) -> Exchange:
     """A question such as "how do I raise my score?" is about one field, and not the plans."""
-    return needed(exchange.show("improve", field=name), explanation, name)
+    return needed(exchange.show("improve", field=name, present=explanation.values[name]), explanation, name)
 
 
 def how_long(exchange: Exchange) -> Exchange:
@@ -135,13 +141,13 @@ def _times(exchange: Exchange, explanation: Explanation) -> Exchange:
     if explanation.decision.approved:
         return exchange.say("chat.how_long.approved")
     listed = _listed(exchange, explanation)
-    numbered = dict(enumerate(listed.options, 1))
+    numbered = dict(enumerate(offered(listed), 1))
     if (number := exchange.meaning.option) is not None:
         exchange, _, chosen = chosen_option(exchange)
         if chosen is None:
             return exchange
         numbered = {number: chosen}
-    return exchange.noting(listed=listed).show("times", options=numbered)
+    return exchange.noting(listed=listed).show("times", options=numbered, reasons=explanation.reasons)
 
 
 def _time_for_what_if(exchange: Exchange) -> Exchange:
@@ -164,5 +170,5 @@ def _time_for_what_if(exchange: Exchange) -> Exchange:
 def cost(exchange: Exchange, explanation: Explanation) -> Exchange:
     if explanation.repayment is None:
         return exchange.say("chat.cost.unknown")
-    options = dict(enumerate(_listed(exchange, explanation).options, 1))
+    options = dict(enumerate(offered(_listed(exchange, explanation)), 1))
     return exchange.show("costs", repayment=explanation.repayment, options=options)

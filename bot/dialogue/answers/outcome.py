@@ -5,8 +5,8 @@ from dataclasses import replace
 from bot.dialogue import what_if
 from bot.dialogue.answers.meanings import TERM_FOR_ROLE
 from bot.dialogue.exchange import Exchange
-from bot.dialogue.state import Depth
-from bot.dialogue.subject import about, closeness, no_decision
+from bot.dialogue.state import Case, Depth
+from bot.dialogue.subject import about, closeness, no_decision, offered
 from bot.dialogue.unknowns import depends, unsure_options
 from bot.explanation.facts import Explanation
 from bot.understand.meaning import Meaning
@@ -26,6 +26,27 @@ def announce(exchange: Exchange) -> Exchange:
         exchange = depends(exchange, exchange.case.details)
     told = unsure_options(exchange.show("story", explanation=real, depth=exchange.state.depth), real)
     return told.show("in_force", what_if=exchange.case.what_if) if exchange.case.what_if else told
+
+
+def is_as_before(exchange: Exchange, before: Case) -> bool:
+    """Whether a correction leaves the decision, its reasons and the advice as they were told."""
+    old, new = exchange.explainer.real(before), exchange.real
+    return bool(old and new and before.unknown == exchange.case.unknown and _told(old) == _told(new))
+
+
+def _told(explanation: Explanation) -> tuple[object, ...]:
+    factors = (*explanation.reasons, *explanation.hurt, *explanation.helped)
+    return (
+        explanation.decision,
+        [(factor.feature, factor.value) for factor in factors],
+        [(option.plan.actions, option.plan.months, option.repayment) for option in offered(explanation)],
+        explanation.offer,
+        explanation.room,
+    )
+
+
+def stands(exchange: Exchange) -> Exchange:
+    return exchange.noting(listed=None).say("chat.stands").show("story.decision", explanation=exchange.real)
 
 
 def decision(exchange: Exchange) -> Exchange:

@@ -43,13 +43,15 @@ def places_for(number: Decimal, digits: int) -> int:
 
 
 @lru_cache(maxsize=4096)
-def written(number: Decimal, locale: str, *, currency: str | None = None, money: bool = False) -> str:
+def written(
+    number: Decimal, locale: str, *, currency: str | None = None, money: bool = False, count: bool = False
+) -> str:
     """Every digit of a number, in a locale's way."""
     if not number.is_finite():
         return "∞" if number > 0 else "-∞"
     places = max(0, -int(number.normalize(_WIDE).as_tuple().exponent))
     pattern = _pattern(locale, currency, money, 2 if money and places == 1 else places)
-    grouped = money or abs(number) >= _GROUPED_FROM
+    grouped = money or count or abs(number) >= _GROUPED_FROM
     with localcontext(_WIDE):
         return pattern.apply(
             number or Decimal(0),  # Never "-0".

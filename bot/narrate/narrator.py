@@ -49,6 +49,8 @@ class Narrator:
         if phrase is None:
             raise KyunError(f"There is no phrase {key!r}.{did_you_mean(key, self._catalogue.keys())}")
         count = values.get("count")
+        if isinstance(count, int):  # So many things, and never a calendar year.
+            values["count"] = self._written(Decimal(count), count=True)
         return self._fill(phrase.form(float(count) if isinstance(count, NUMBERS) else None), values)
 
     def has(self, key: str) -> bool:
@@ -165,8 +167,8 @@ class Narrator:
             return self._written(value)
         return self.number(float(value)) if isinstance(value, NUMBERS) else str(value)
 
-    def _written(self, number: Decimal, *, money: bool = False) -> str:
-        return written(number, self.language.locale, currency=self.spec.currency, money=money)
+    def _written(self, number: Decimal, *, money: bool = False, count: bool = False) -> str:
+        return written(number, self.language.locale, currency=self.spec.currency, money=money, count=count)
 
     def _with_unit(self, feature: Feature, number: Decimal) -> str:
         if feature.unit in ("percent", "ratio"):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.explanation.facts import Factor
+from bot.narrate.figures import exactly
 from bot.narrate.narrator import Narrator
 from bot.narrate.values import direction, is_amount, special_code
 from bot.product.features import Feature, Value
@@ -73,7 +74,10 @@ def rule(narrator: Narrator, rule: Rule) -> str:
     low, high = narrator.exact(rule.feature, rule.minimum), narrator.exact(rule.feature, rule.maximum)
     if rule.maximum is None:
         return narrator.say("rule.needed" if rule.minimum is None else "rule.minimum", low=low)
-    return narrator.say("rule.maximum" if rule.minimum is None else "rule.between", low=low, high=high)
+    if rule.minimum is None:
+        return narrator.say("rule.maximum", high=high)
+    is_time = narrator.feature(rule.feature).unit in ("years", "months")  # "21 to 60 years".
+    return narrator.say("rule.between", low=exactly(rule.minimum) if is_time else low, high=high)
 
 
 def _beside_approved(narrator: Narrator, feature: Feature, factor: Factor) -> str:

@@ -88,7 +88,10 @@ def weights(narrator: Narrator, explanation: Explanation) -> Blocks:
 def cross_check(narrator: Narrator, explanation: Explanation) -> Blocks:
     check = explanation.cross_check
     disputed = [group_label(narrator, g) for g in check.groups if g.leading and not g.agree]
-    return narrator.blocks("narrative/cross_check.j2", verdict=check.verdict, disputed=disputed)
+    fails_rule = bool(explanation.decision.failed_rules)
+    return narrator.blocks(
+        "narrative/cross_check.j2", verdict=check.verdict, disputed=disputed, fails_rule=fails_rule
+    )
 
 
 def options(narrator: Narrator, explanation: Explanation) -> Blocks:

@@ -1,5 +1,6 @@
 """One answer must not contradict another, or repeat what has just been read."""
 
+import bot
 from tests.dialogue.talk import Talk
 
 
@@ -102,3 +103,17 @@ def test_restating_a_detail_that_the_options_change_offers_to_rule_it_out(demo, 
 def test_details_are_echoed_in_the_order_of_the_form(demo):
     text = Talk(demo)("provide", values={"savings": 5000, "age": 30})
     assert text.index("Age") < text.index("Savings")
+
+
+def test_the_most_that_can_be_borrowed_is_claimed_only_for_its_own_tenure(demo, denied):
+    assert bot.decide(demo, denied | {"loan_amount": 490_000, "tenure_months": 84}).approved
+    assert "the most you could borrow today over 72 months is ₹4,50,000" in Talk(demo, denied)("how_much")
+
+
+def test_several_rules_in_the_way_are_named_in_one_sentence(demo, approved):
+    text = Talk(demo, approved | {"age": 64, "cibil_score": 500})("how")
+    assert "The rules on age and CIBIL score block the way." in text
+
+
+def test_counts_are_grouped(demo, denied):
+    assert "with 3,000 applicants" in Talk(demo, denied)("about_model")

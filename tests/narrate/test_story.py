@@ -131,7 +131,7 @@ def test_a_model_that_does_not_decide_always_says_so(case, standing, language):
             factor("job_type", "fixed", rule=Rule("r", "job_type", allowed=("fixed", "none"))),
             'only "fixed" or "none"',
         ),
-        (factor("years_here", 5, rule=Rule("r", "years_here", 2, 60)), "allows only 2 years to 60 years"),
+        (factor("years_here", 5, rule=Rule("r", "years_here", 2, 60)), "allows only 2 to 60 years"),
     ],
 )
 def test_a_reason(given, expected):
@@ -188,6 +188,7 @@ def test_an_assumed_effect_is_never_told_as_certain():
     ("complete", "way_out", "said", "unsaid"),
     [
         (True, WayOut("score"), "No plan passes", "may still exist"),
+        (True, WayOut("score"), "ask the lender for a review", "nearest"),
         (False, WayOut("score", proved=False), "one may still exist", "do not lift"),
         (
             True,
@@ -225,7 +226,7 @@ def test_the_way_out(complete, way_out, said, unsaid):
         ),
         (
             {"offer": Offer(10_000, {"amount": 10_000}, 10_000, advisable=False)},
-            "36 months. That is a limit and not advice",
+            "₹10,000. That is a limit and not advice",
         ),
         (
             {"offer": Offer(10_000, {"amount": 10_000}, 10_000, ends_with_data=True)},
@@ -248,6 +249,15 @@ def test_the_most_that_could_be_borrowed(changes, said):
 def test_a_doubtful_cross_check_reaches_even_the_short_story(verdict, said):
     check = CrossCheck(False, verdict, (GroupComparison("card", ("card",), -0.6, 0.5, True, False),))
     assert said in Report(product(), denied(cross_check=check), depth="short").text
+
+
+@pytest.mark.parametrize("agree", [True, False])
+@pytest.mark.parametrize("failed_rules", [[], ["burden_limit"]])
+def test_doubt_about_the_score_is_no_doubt_about_a_failed_rule(agree, failed_rules):
+    check = CrossCheck(agree, "agree" if agree else "ranks", ())
+    explanation = denied(cross_check=check, decision=Decision(False, 0.2, 0.5, failed_rules))
+    is_said = "A failed rule is certain" in told(story.cross_check, explanation)
+    assert is_said == (bool(failed_rules) and not agree)
 
 
 def test_bars_are_signed_and_scaled_to_the_longest():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.dialogue.doubts import ask_for, doubting
 from bot.dialogue.exchange import Exchange
 from bot.dialogue.figures import figures, incomputable, named, with_derived
+from bot.dialogue.reply import Reply, Save
 from bot.dialogue.state import Case
 from bot.product.features import Applicant
 from bot.understand.meaning import Meaning
@@ -61,8 +62,18 @@ def prompt(exchange: Exchange, before: Case) -> Exchange:
         return exchange.show("ask", field=exchange.case.pending(exchange.schema)[0])
     if exchange.stage == "decided":
         return exchange
-    is_new = replace(exchange.case, constraints=before.constraints) != before
-    return (_details(exchange, "chat.read_back") if is_new else exchange).say("chat.confirm")
+    if replace(exchange.case, constraints=before.constraints) != before:
+        unrepeated = tuple(reply for reply in exchange.replies if not _is_only_a_list(reply))
+        exchange = _details(replace(exchange, replies=unrepeated), "chat.read_back")
+    return exchange.say("chat.confirm")
+
+
+def _is_only_a_list(reply: Reply | Save) -> bool:
+    """An echo of several new answers, which says nothing that the read-back will not."""
+    if not isinstance(reply, Reply) or reply.template != "noted":
+        return False
+    values = reply.facts["values"]
+    return len(values) > 1 and not reply.facts["was"] and "no_history" not in values.values()
 
 
 def summary(exchange: Exchange) -> Exchange:

@@ -117,3 +117,9 @@ def test_several_rules_in_the_way_are_named_in_one_sentence(demo, approved):
 
 def test_counts_are_grouped(demo, denied):
     assert "with 3,000 applicants" in Talk(demo, denied)("about_model")
+
+
+def test_details_given_all_at_once_are_listed_once_but_corrections_are_still_echoed(demo, denied):
+    talk = Talk(demo)
+    assert talk("provide", values=denied).count("₹38,000") == 1
+    assert "(was ₹38,000)" in talk("provide", values={"monthly_income": 40_000, "age": 33})

@@ -1,7 +1,12 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import bot
+
+# The models here are small, and OpenMP's threads only wait for each other on a busy machine.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 # The same examples on every run, however slow the machine.
 settings.register_profile(

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from bot.understand.reader import Reader
 
 _SOME_FAILED = 1
+_LINE_LIMIT = 1_000_000  # Bytes.
 _EXPECTED = 'Each line must be a JSON object such as {"text": "45k", "asking": "monthly_income"}.'
 
 
@@ -29,7 +31,7 @@ def command(context: click.Context, product_folder: Path | None) -> None:
     from bot.understand.reader import Reader
 
     reader, failed = Reader(load(product_folder)), False
-    for row, line in enumerate(sys.stdin.buffer, 1):
+    for row, line in enumerate(_lines(), 1):
         if line.strip():
             try:
                 answer = _answer(reader, line)
@@ -39,9 +41,20 @@ def command(context: click.Context, product_folder: Path | None) -> None:
     context.exit(_SOME_FAILED if failed else 0)
 
 
-def _answer(reader: "Reader", line: bytes) -> dict[str, Any]:
-    from bot.understand.reader import MESSAGE_LIMIT
+def _lines() -> Iterator[bytes]:
+    """Each line. Of one that is too long, only enough is held to tell that it is."""
+    while line := sys.stdin.buffer.readline(_LINE_LIMIT + 1):
+        rest = line
+        while len(rest) > _LINE_LIMIT and not rest.endswith(b"\n"):
+            rest = sys.stdin.buffer.readline(_LINE_LIMIT + 1)
+        yield line
 
+
+def _answer(reader: "Reader", line: bytes) -> dict[str, Any]:
+    from bot.understand.reader import FIGURE_LIMIT, MESSAGE_LIMIT
+
+    if len(line) > _LINE_LIMIT:
+        raise KyunError(f"The line is longer than {_LINE_LIMIT:,} bytes.")
     try:
         message = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -52,5 +65,7 @@ def _answer(reader: "Reader", line: bytes) -> dict[str, Any]:
         raise KyunError(f'"asking" must be the name of a field, or null. {_EXPECTED}')
     meaning = reader.read(message["text"], asking=message.get("asking"))
     if meaning.too_long:
-        raise KyunError(f"The text has {len(message['text']):,} characters; the limit is {MESSAGE_LIMIT:,}.")
+        raise KyunError(
+            f"The text is past the limit of {MESSAGE_LIMIT:,} characters or {FIGURE_LIMIT} figures."
+        )
     return meaning.to_dict()

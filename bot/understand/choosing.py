@@ -46,6 +46,8 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
     ]
     if not adds_up and not line.within(start, end + 2, "plus", "and", "or", "sometimes"):
         preferences.append(lambda link: link.score > max(other.score for other in kept) - 1.2)
+    if line.within(start - 2, end, "sometimes"):
+        return kept
     if role == "card_use" and any(link.quantity.value >= 500 for link in links):
         return kept  # A balance and a limit are not rivals.
     for prefers in preferences:

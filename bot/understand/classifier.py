@@ -22,7 +22,7 @@ class Classifier:
     hashes: NDArray[np.uint32]  # Sorted.
     weights: NDArray[np.int8]  # Features by labels and then cues.
     intercepts: Floats
-    vocabulary: frozenset[str]
+    vocabulary: tuple[str, ...]  # The words of the corpus, commonest first.
     source: str  # A digest of what it was trained on.
 
     def margins(self, features: Features) -> Floats:
@@ -34,7 +34,7 @@ class Classifier:
         return seen @ self.weights[rows] * (WEIGHT_STEP / np.sqrt(values @ values)) + self.intercepts
 
     def save(self, path: Path) -> None:
-        words = {"labels": self.labels, "cues": self.cues, "vocabulary": sorted(self.vocabulary)}
+        words = {"labels": self.labels, "cues": self.cues, "vocabulary": self.vocabulary}
         about = json.dumps({**words, "source": self.source}).encode()
         np.savez_compressed(
             path,
@@ -59,6 +59,6 @@ def classifier() -> Classifier:
             stored["hashes"],
             stored["weights"],
             stored["intercepts"],
-            frozenset(about["vocabulary"]),
+            tuple(about["vocabulary"]),
             about["source"],
         )

@@ -79,6 +79,8 @@ def _classified(parsed: Parsed, classifier: Classifier, start: int, end: int) ->
     )
     second, top = sorted(classifier.labels, key=margins.__getitem__)[-2:]
     loss = max(_SURE - margins[top], 0.0) + max(margins[second] - _RULED_OUT, 0.0)
+    line = parsed.line  # A sentence that opens with "if" is never part of the one before.
+    loss += any(line[at].gap == Gap.STOP and line.marked(at, "if") for at in range(start + 1, end))
     return Clause(start, end, top, margins), loss
 
 

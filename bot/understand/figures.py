@@ -33,7 +33,7 @@ class Figures:
                     continue
                 kept = shares or kept
             link = combined(kept, self._line, feature) if kept else None
-            if link and not is_partial(self._line, kept, links):
+            if link and not is_partial(self._parsed, kept, links, feature):
                 self._read_one(link, feature, intent, alone=len(own) == 1)
             else:
                 self._found.doubts.append(Doubt("vague", name))
@@ -53,7 +53,8 @@ class Figures:
         quantity, found = link.quantity, self._found
         sign = change_sign(self._parsed, link, feature, supposed=intent != "provide") if alone else 0
         if intent == "limit":
-            sign *= feature.role != "loan_amount" or self._line.preceded(quantity.start, "by")
+            # "Not more than 3 years" is a ceiling, and "up by 5k at most" a change.
+            sign *= feature.role == "time_in_job" or self._line.preceded(quantity.start, "by")
             bound = bound_of(self._parsed, link, feature, sign)
             feature = self._limited(feature, link, bound)
         name, is_share = feature.name, feature.unit in ("percent", "ratio")

@@ -69,7 +69,7 @@ def checked(
         value, quantity, feature, usual, period
     ):
         return doubt
-    if not feature.whole or feature.unit == "money":
+    if not feature.whole or feature.unit not in ("years", "months", "count"):
         return heard
     return (
         int(value) if feature.role in ("age", "time_in_job") else round(value)
@@ -106,7 +106,7 @@ def _odd(
         return Doubt("out_of_range", name, heard)
     if quantity.unsure or (period in ("per_day", "per_week") and feature.per):
         return Doubt("scale", name, heard, heard)
-    if feature.per == "month" and value > usual.high and period is None:
+    if feature.per == "month" and value > usual.rare and period is None:
         return Doubt("unit", name, heard, _likely(value / 12, feature, usual) if earned else heard)
     if earned and period == "per_year" and feature.per is None:  # The spec does not say which it holds.
         return Doubt("unit", name, heard, _likely(value / 12, feature, usual))
@@ -117,6 +117,6 @@ def _odd(
 
 def meant_sum(value: float, feature: Feature, usual: Usual) -> int | float | None:
     """The thousands or lakhs that a small bare figure most likely stands for."""
-    guesses = [value * scale for scale in (1_000, 100_000) if is_allowed(feature, value * scale)]
+    guesses = [value * scale for scale in (1_000, 100_000) if value and is_allowed(feature, value * scale)]
     nearest = min(guesses, key=lambda guess: max(guess / usual.middle, usual.middle / guess), default=None)
     return tidy(nearest) if nearest and value < 1000 else None

@@ -25,11 +25,25 @@ def is_in_passing(parsed: Parsed, links: Sequence[Link], feature: Feature) -> bo
     return feature.is_derived or unlikely or all(link.quantity.kind == "date" for link in links)
 
 
-def is_partial(line: Line, kept: Sequence[Link], links: Sequence[Link]) -> bool:
-    """Whether "plus" joins these to a sum that was put nowhere, as with pay plus a bonus."""
-    last = kept[-1].quantity
-    loose = (link.quantity for link in links if link.field is None and link.quantity.start > last.end)
-    return any(other.value >= 500 and line.within(last.end, other.start, "plus") for other in loose)
+def is_partial(parsed: Parsed, kept: Sequence[Link], links: Sequence[Link], feature: Feature) -> bool:
+    """Whether something beside these figures is left unexplained, and could change what they come to."""
+    line, last = parsed.line, kept[-1].quantity
+    if last.kind == "bare" and feature.unit in ("months", "percent") and line.runs_on(last.end):
+        return parsed.items[last.end].ideas == ("unknown",)  # It may be a unit.
+    for link in links:
+        other = link.quantity
+        if link.field is None and other.value >= 500 and line.within(last.end, other.start, "plus"):
+            return True  # Pay plus a bonus.
+        # "Twelve thousand from tuitions and six from stitching".
+        loose = (
+            (link.field == feature.name or not link.mention)
+            and link not in kept
+            and other.kind == "bare"
+            and other.value < 100
+        )
+        if loose and last.scale > 1 and other.start > last.end and not line.preceded(other.start, "not"):
+            return not line.followed(other.end, "not", "dash")
+    return False
 
 
 def is_only_a_bound(line: Line, link: Link) -> bool:

@@ -130,7 +130,7 @@ class Labeller:
         if figures and (label in ("provide", "lock") or clause.margins["limit"] > clause.margin - 0.6):
             refused = self._has(clause, "not", "useless")
             if self._has(clause, *_BOUNDS[:2]) or (refused and self._has(clause, *_BOUNDS)):
-                return None if label == "what_if" or self._has(clause, "correction") else "limit"
+                return None if label == "what_if" or self._has(clause, "correction", "if") else "limit"
         sentence = [*range(clause.start, clause.end), *line.back(clause.start, 20, Gap.STOP)]
         supposed = any(line.marked(at, "if") and not line.preceded(at, "tell") for at in sentence)
         if label == "unlock" and supposed and clause.margins["what_if"] > clause.margin - 1:
@@ -139,21 +139,21 @@ class Labeller:
             return None
         if self._has(clause, "actually") and not supposed:
             return None
-        if supposed or any(
-            line.marked(at, "then")
-            for at in range(figures[0].end if figures else clause.start + 3, len(line))
-        ):
+        rest = line.ahead(figures[0].end if figures else clause.start + 3, 20, Gap.STOP)
+        if supposed or any(line.marked(at, "then") for at in rest):
             return "what_if"
         if not self._parsed.mentions and self._count(clause, _ELSEWHERE | {"unknown"}):
             return "out_of_scope"
         if line[clause.end - 1].asks and not self._has(clause, "correction", "actually"):
-            return clause.best_of(("what_if", "define", "effect", "how_much"))
+            return clause.best_of(("what_if", "how_much") if figures else ("define", "effect", "how_much"))
         rival = clause.best_of(("what_if", "limit"))
         return rival if figures and clause.margins[rival] > clause.margin - 0.3 else None
 
     def _is_only_a_name(self) -> bool:
-        named = {at for m in self._parsed.mentions if m.field for at in range(m.start, m.end)}
-        return all(at in named or self._line.marked(at, "article", "self") for at in range(len(self._line)))
+        named = {
+            at for m in self._parsed.mentions if m.strength == Strength.NAME for at in range(m.start, m.end)
+        }
+        return all(at in named or self._line.marked(at, "filler", "self") for at in range(len(self._line)))
 
     def _possible(self, clause: Clause) -> str | None:
         """A limit needs a figure, and a lock a field."""
@@ -169,6 +169,6 @@ class Labeller:
         if self._has(fact, "correction", "mistaken", "actually"):
             return False
         if fact.start == supposed.end:
-            return self._line[fact.start].gap < Gap.STOP
+            return self._line[fact.start].gap < Gap.STOP or not self._figures(supposed)
         opened = self._line.within(supposed.start, supposed.start + 3, "if") and self._figures(supposed)
         return fact.end == supposed.start and not opened and not self._has(fact, "is")

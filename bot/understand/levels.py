@@ -139,7 +139,7 @@ class Levels:
 
     def _is_past(self, mention: Mention) -> bool:
         line = self._line
-        later = line.within(mention.end, len(line), "now")
+        later = line.within(mention.end, len(line), "now", "contrast")
         earlier = line.preceded(mention.start, "earlier", reach=4) or line.followed(
             mention.end, "earlier", reach=4
         )
@@ -196,8 +196,12 @@ class Levels:
             if self._line.within(clause.start, clause.end, "blank"):
                 self._found.values[asking.name] = None
                 return
-            negated = self._line.within(clause.start, clause.end, "not", "no", "none")
-            refuses = clause.label == "no" or clause.margins["none"] > (-0.4 if negated else 0.4)
+            # An unknown word beside the "no" may well be "know".
+            words = self._parsed.items[clause.start : clause.end]
+            negated = self._line.within(clause.start, clause.end, "not", "no", "none") and not any(
+                item.ideas == ("unknown",) for item in words
+            )
+            refuses = clause.label == "no" or clause.margins["none"] > (-0.4 if negated else 0.25)
             if refuses and self._found.settled and not self._line.within(clause.start, clause.end, "none"):
                 continue  # "No, my salary is 50k" corrects an earlier answer.
             if refuses and asking.role == "credit_score" and clause.label == "no":

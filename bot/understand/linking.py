@@ -146,7 +146,7 @@ class Linker:
             instalment = self._schema.with_role("existing_emi")
             small = instalment is not None and quantity.value <= 2 * self._usual[instalment.name].middle
             return quantity.kind == "duration" or not (small or quantity in self._periods)
-        if asking and mention.strength < Strength.NAME and fits(quantity, asking):
+        if asking and mention.role == "other" and mention.strength < Strength.NAME and fits(quantity, asking):
             return False
         return quantity.kind != "duration" or mention.role in ("age", "tenure", "time_in_job")
 
@@ -190,7 +190,7 @@ class Linker:
         if feature.role == "card_use" and quantity.kind != "percent" and quantity.value >= 500:
             return -0.3
         if self._cannot_be(quantity, feature):
-            return -4.0
+            return -6.0
         value, usual = in_unit(quantity, feature, period), self._usual[feature.name]
         if quantity.sign and any(code.value == quantity.sign * value for code in feature.special):
             return 0.0
@@ -205,11 +205,14 @@ class Linker:
         line, start, end = self._line, quantity.start, quantity.end
         if feature.role == "age" and line.followed(end, "from_after", reach=3, stop=Gap.FAINT):
             return True
-        if feature is self._parsed.asking:
-            return False
         people = (at for at in line.back(start, 9) if line.marked(at, "self", "stranger"))
+        strangers = line.marked(next(people, -1), "stranger")
+        if feature is self._parsed.asking:
+            return strangers and feature.role in _PERSONAL
+        if quantity.unit == "days" and feature.role in ("time_in_job", "tenure"):
+            return True
         partner = self._parsed.asked_role == "co_applicant_income" and line.preceded(
             start, "third_person", reach=2
         )
         relative = feature.role in _PERSONAL and is_anothers(line, start, end, reach=5, unnamed=partner)
-        return relative or line.marked(next(people, -1), "stranger")
+        return relative or strangers

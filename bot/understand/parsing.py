@@ -1,8 +1,8 @@
 """A message taken apart: its tokens, the fields that it names and the quantities that it gives."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from bot.product.features import Feature
 from bot.product.schema import Schema
@@ -11,9 +11,7 @@ from bot.understand.lexicon import lexicon
 from bot.understand.quantities import Quantity, find_quantities
 from bot.understand.subjects import Mention, Strength, Subjects
 from bot.understand.tokens import Line, tokenise
-
-_SHORTEST_CORRECTED = 5
-_TWO_SLIPS_FROM = 9
+from bot.understand.typos import Typos
 
 
 @dataclass(frozen=True)
@@ -42,74 +40,48 @@ class Parsed:
 
 
 class Parser:
-    def __init__(self, schema: Schema, vocabulary: Collection[str]) -> None:
-        self._lexicon = lexicon()
-        self._subjects = Subjects(schema, self._lexicon)
-        self._vocabulary = vocabulary
-        self._correct = lru_cache(maxsize=5_000)(self._nearest_word)
+    def __init__(self, schema: Schema, vocabulary: Sequence[str]) -> None:
+        words = self._lexicon = lexicon()
+        self._subjects = Subjects(schema, words)
+        self._known = frozenset(vocabulary)
+        tables = (self._subjects.phrases, words.ideas, words.terms, words.marks, words.language_names)
+        listed = (word for table in tables for phrase in table.tags for word in phrase)
+        self._mend = lru_cache(maxsize=5_000)(Typos(listed, vocabulary, words.numbers).mend)
 
     def parse(self, text: str, asking: Feature | None) -> Parsed:
-        line = tokenise(text, self._lexicon, self._correct)
+        line = tokenise(text, self._lexicon, self._mend)
         mentions = self._subjects.find(line, asking)
+        self._mark_counts(line, mentions, asking)
         taken = {
             at
             for mention in mentions
-            if mention.end - mention.start > 1 and (mention.strength == Strength.NAME or mention.role is None)
+            if _owns_its_numbers(mention)
             for at in range(mention.start, mention.end)
         }
-        taken |= {
-            at
-            for mention in mentions
-            if mention.value is not None and mention.end - mention.start > 1
-            for at in range(mention.start, mention.end)
-        }
-        for mention in mentions:
-            if mention.role in ("late_payments", "enquiries", "existing_emi") and mention.value is None:
-                line[mention.start].marks |= {"countable"}
-        if asking and asking.unit == "count":
-            for at, token in enumerate(line):
-                if self._lexicon.numbers.values.get(token.word) == 1 and (
-                    line.marked(at + 1, "over") or line.marked(at + 2, "in_after")
-                ):
-                    token.marks -= {"also_word"}  # "One in June and one in August."
-        # "2 children" counts nothing asked, unless this product asks for just that.
-        counting = asking is not None and asking.role is None
-        for at in range(len(line)) if counting else (m.start for m in mentions if m.role is None):
-            line[at].marks -= {"things"}
         quantities = find_quantities(line, self._lexicon.numbers, taken)
         for quantity in quantities:
             if quantity.kind in ("accounts", "instalments", "bare") and quantity.value < 10:
                 line[quantity.start].count = quantity.value
-        items = items_of(line, mentions, quantities, self._lexicon, self._vocabulary)
+        items = items_of(line, mentions, quantities, self._lexicon, self._known)
         return Parsed(line, mentions, quantities, items, asking)
 
-    @cached_property
-    def _telling_words(self) -> list[str]:
-        """The words that a typo is corrected to. Number words are not among them: saat is not saath."""
-        tables = (self._subjects.phrases, self._lexicon.ideas, self._lexicon.terms, self._lexicon.marks)
-        numbers = self._lexicon.numbers
-        words = {word for table in tables for phrase in table.tags for word in phrase}
-        return sorted(words.difference(numbers.values, numbers.scales, numbers.shifts))
+    def _mark_counts(self, line: Line, mentions: Sequence[Mention], asking: Feature | None) -> None:
+        """What can be counted depends on the product and on the question."""
+        for mention in mentions:
+            if mention.role in ("late_payments", "enquiries", "existing_emi") and mention.value is None:
+                line[mention.start].marks |= {"countable"}
+        # "2 children" counts nothing asked, unless this product asks for just that.
+        counting = asking is not None and asking.role is None
+        for at in range(len(line)) if counting else (m.start for m in mentions if m.role is None):
+            line[at].marks -= {"things"}
+        for at, token in enumerate(line if asking and asking.unit == "count" else ()):
+            if line.marked(at + 1, "over") or line.marked(
+                at + 2, "in_after"
+            ):  # "One in June and one in May".
+                token.marks -= {"also_word"} if self._lexicon.numbers.values.get(token.word) == 1 else set()
 
-    def _nearest_word(self, word: str) -> str:
-        numbers = self._lexicon.numbers
-        listed = (self._vocabulary, numbers.values, numbers.scales, numbers.shifts)
-        if len(word) < _SHORTEST_CORRECTED or any(word in words for words in listed):
-            return word
-        from rapidfuzz.distance import OSA
 
-        slips = 1 + (len(word) >= _TWO_SLIPS_FROM)
-        alike = (other for other in self._by_initial.get(word[0], ()) if abs(len(other) - len(word)) <= slips)
-        distance, nearest = min(((OSA.distance(word, other), other) for other in alike), default=(0, word))
-        # A short word with one letter changed is more often another word: store is not score.
-        another = len(word) == len(nearest) == _SHORTEST_CORRECTED and sorted(word) != sorted(nearest)
-        another &= word[:-1] != nearest[:-1]  # Only the ending differs: rasto is rasta.
-        return nearest if distance <= slips and not another else word
-
-    @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        grouped: dict[str, list[str]] = {}
-        for word in self._telling_words:
-            if len(word) >= _SHORTEST_CORRECTED:
-                grouped.setdefault(word[0], []).append(word)
-        return grouped
+def _owns_its_numbers(mention: Mention) -> bool:
+    """Whether a number inside it is part of the name, as in "inquiries last 6 months"."""
+    named = mention.strength == Strength.NAME or mention.role is None or mention.value is not None
+    return named and mention.end - mention.start > 1

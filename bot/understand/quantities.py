@@ -107,7 +107,7 @@ def _measured(line: Line, start: int, numeral: Numeral) -> Quantity:
         return replace(bare, kind="money", least=value)
     if numeral.scale >= 1000 or line.marked(start - 1, "currency"):
         return replace(bare, kind="money")
-    at = end + line.marked(end, "dash", "plus", "further")
+    at = end + line.marked(end, "dash", "plus", "further", "whole")
     recurring = value >= 100 and line.marked(at, "per_month", "per_year", "per_day")  # "500 mahina".
     if not recurring and (measured := _with_unit(line, bare, at)):
         return measured

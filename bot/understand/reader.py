@@ -21,6 +21,7 @@ from bot.understand.subjects import Strength
 from bot.understand.usual import usual_values
 
 MESSAGE_LIMIT = 2_000  # Characters.
+FIGURE_LIMIT = 80
 
 _CARRY_VALUES = ("provide", "limit", "what_if")
 
@@ -39,7 +40,9 @@ class Reader:
             return Meaning(("out_of_scope",), too_long=True)
         text, secrets = find_secrets(text)
         parsed = self._parser.parse(text, feature)
-        if not parsed.line:
+        if len(parsed.quantities) > FIGURE_LIMIT:
+            meaning = Meaning(("out_of_scope",), too_long=True)
+        elif not parsed.line:
             meaning = Meaning(("simpler",) if "?" in text else ("out_of_scope",))
         elif feature and (chosen := chosen_category(text, parsed, feature)):
             meaning = chosen
@@ -119,7 +122,9 @@ class Reader:
         if all(clause.label == "yes" for clause in clauses):
             return [Doubt("vague", asking.name)] if asking and answer_to(asking, yes=False) == 0 else []
         if asking and (not named or asking.name in named or not self._names_plainly(parsed)):
-            vague = any(clause.margins["vague"] > -0.3 for clause in clauses)
+            vague = parsed.line.within(0, len(parsed.line), "vague") or any(
+                c.margins["vague"] > -0.3 for c in clauses
+            )
             return [
                 Doubt(
                     "unit"

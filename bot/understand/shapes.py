@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.product.features import Role
 from bot.understand.parsing import Parsed
 from bot.understand.quantities import Quantity
+from bot.understand.subjects import Strength
 
 # Scores, on the scale of linking.py.
 PLAIN, STRONG, LIKELY, POSSIBLE = 3.9, 2.9, 2.6, 1.2
@@ -55,7 +56,8 @@ def _time_in_job(parsed: Parsed, time: Quantity) -> Clues:
     since = line.followed(time.end, "since_after") or line.preceded(time.start, "since", "last")
     if since and _is_about_work(parsed, time):
         yield "time_in_job", STRONG
-    job = any(mention.role == "employment" for mention in parsed.mentions_in(time.start - 5, time.start))
+    before = parsed.mentions_in(time.start - 5, time.start)
+    job = any(m.role == "employment" and (m.value is None or m.strength > Strength.WEAK) for m in before)
     if job and line.preceded(time.start, "for"):
         yield "time_in_job", STRONG + 0.5
     if parsed.asked_role == "employment" and not line.within(time.end, time.end + 2, "term_of_contract"):

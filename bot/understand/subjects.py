@@ -156,8 +156,13 @@ def is_anothers(line: Line, start: int, end: int, *, reach: int = 10, unnamed: b
     """Whether the nearest person named is a relative, and not the applicant; `unnamed` where none is."""
     if line.followed(end, "of") and line.followed(end + 1, "relative", reach=2):
         return True
-    for at in line.back(start + 1, reach, Gap.STOP):
+    for at in range(start, max(start - reach, -1), -1):
         if line.marked(at, "relative"):
+            earlier = any(token.gap == Gap.STOP for token in line[at + 1 : start + 1])
+            if earlier and not line.within(
+                at, start, "then"
+            ):  # Only a what-if is finished in the next sentence.
+                break
             return not line.followed(at + 1, "beside", reach=2) or line.followed(at + 1, "who", reach=5)
         if line.marked(at, "self") and not line.preceded(at, "with") and not line.followed(at + 1, "with"):
             return False

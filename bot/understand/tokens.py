@@ -24,6 +24,7 @@ _ALWAYS = frozenset(
         "tens",
         "also_word",
         "generic",
+        "not_after",
         "up",
         "down",
         "dash",
@@ -128,7 +129,7 @@ def _read_in_context(line: Line, at: int) -> None:
             token.marks -= {"no"}
         elif line.runs_on(at + 1) and not line.marked(at + 1, "is"):
             token.marks |= {"not"}
-    if token.gap == Gap.FAINT and line.marked(at - 1, "then"):
+    if token.gap == Gap.FAINT and line.marked(at - 1, "then", "and", "or"):
         token.gap = Gap.NONE
 
 

@@ -40,7 +40,7 @@ _USUALLY_ASKED = 0.3
 _NO_STORY = ("yes", "no", "aside", "social", "out_of_scope")
 _NEEDS_A_SUBJECT = ("provide", "what_if", "limit", "lock", "unlock", "how_much", "effect", "define")
 _SLACK = 0.7  # The C of the support vector machine.
-_SMALLEST_WEIGHT = 2  # In steps. A feature with no larger weight is dropped.
+_SMALLEST_WEIGHT = 3  # In steps. A feature with no larger weight is dropped.
 
 
 @dataclass(frozen=True)
@@ -84,22 +84,24 @@ def _roughened(text: str, pattern: Pattern, random: Random) -> str:
     return text.replace("?", "") if random.random() < 0.6 else text
 
 
-def vocabulary_of(examples: Sequence[Example], *, patterns: int) -> frozenset[str]:
-    """The words that at least so many patterns about the loan use."""
+def vocabulary_of(examples: Sequence[Example]) -> tuple[str, ...]:
+    """The words of the patterns about the loan, commonest first.
+
+    Those of only one pattern are left out, so that training meets unknown words as the chat will.
+    """
     used = {
         (word, example.pattern.text)
         for example in examples
         if example.pattern.label != "out_of_scope"
         for word in lexicon().phrase(example.text)
     }
-    return frozenset(word for word, count in Counter(word for word, _ in used).items() if count >= patterns)
+    return tuple(word for word, count in Counter(sorted(word for word, _ in used)).most_common() if count > 1)
 
 
 def train(corpora: Sequence[Sequence[Pattern]]) -> Classifier:
     random = Random(0)
     spun = [list(examples_of(patterns, random)) for patterns in corpora if patterns]
-    # Words used once count as unknown in training, as the words of new voices will.
-    vocabulary = vocabulary_of([example for examples in spun for example in examples], patterns=2)
+    vocabulary = vocabulary_of([example for examples in spun for example in examples])
     parser = Parser(_ANY_PRODUCT, vocabulary)
     lessons = [lesson for examples in spun for lesson in _lessons(examples, parser, random)]
     hashes, matrix = _matrix([features for features, _ in lessons])

@@ -17,6 +17,7 @@ _ROOM_ABOVE, _ROOM_BELOW = 2.0, 20.0
 class Usual:
     low: float = -math.inf  # Apart from zero.
     middle: float = 1.0
+    rare: float = math.inf  # Few go past it, so a monthly figure that does may well be a yearly one.
     high: float = math.inf
 
     def holds(self, value: float) -> bool:
@@ -29,10 +30,11 @@ def usual_values(product: Product) -> dict[str, Usual]:
     for feature, column in zip(product.schema, product.reference.T, strict=True):
         values = np.sort(column[is_quantity(feature, column) & (column != 0)])
         if len(values) and not feature.is_category:
-            low, middle, high = values[[len(values) // 100, len(values) // 2, -1]].tolist()
-            found[feature.name] = Usual(
-                low / _ROOM_BELOW if low > 0 else -math.inf, middle, max(high * _ROOM_ABOVE, 0)
-            )
+            low, middle, rare, high = values[
+                [len(values) // 100, len(values) // 2, -1 - len(values) // 100, -1]
+            ].tolist()
+            least = low / _ROOM_BELOW if low > 0 else -math.inf
+            found[feature.name] = Usual(least, middle, rare * _ROOM_ABOVE, max(high * _ROOM_ABOVE, 0))
     return found
 
 

@@ -35,7 +35,7 @@ def test_each_bad_line_gets_its_own_error():
         b'{"text": "a", "asking": "x"}',
         b"\xff",
     ]
-    bad += [json.dumps({"text": "a" * 2_001}).encode(), b"[" * 100_000]
+    bad += [json.dumps({"text": "a" * 2_001}).encode(), b"[" * 100_000, b"x" * 2_500_000]
     status, answers = understand(b"\n".join([*bad, b'{"text": "bye"}']))
     assert status == 1
     assert [answer["row"] for answer in answers[:-1] if answer["error"]] == list(range(1, len(bad) + 1))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.errors import KyunError
 from bot.understand.lexicon import lexicon
-from bot.understand.reader import MESSAGE_LIMIT
+from bot.understand.reader import FIGURE_LIMIT, MESSAGE_LIMIT
 from bot.understand.secrets import redact
 
 seeded = settings(max_examples=400)
@@ -73,6 +73,14 @@ def test_a_message_past_the_limit_is_not_read(read):
     assert read("45k".ljust(MESSAGE_LIMIT), "savings").values == {"savings": 45_000}
     meaning = read("45k".ljust(MESSAGE_LIMIT + 1), "savings")
     assert meaning.too_long and not meaning.values
+    assert [read("1k + " * count, "savings").too_long for count in (FIGURE_LIMIT, FIGURE_LIMIT + 1)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_change_of_nothing_is_read(read):
+    assert read("what if I borrow 0 more").deltas == {"loan_amount": 0}
 
 
 def test_an_unknown_field_is_refused(read):

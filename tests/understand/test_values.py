@@ -29,6 +29,12 @@ from bot.understand.meaning import Doubt
         ("existing_emi", "car loan 9500, personal loan 4200 and phone 1800", {"existing_emi": 15_500}),
         ("existing_emi", "5 lakh ka loan hai 11 hazar kist 18 mahine baaki", {"existing_emi": 11_000}),
         ("existing_emi", "no emi but I pay rent 8000", {"existing_emi": 0}),
+        ("savings", "my mnthly slry is 41000", {"monthly_income": 41_000}),
+        ("months_in_job", "2 sal 5 mhne", {"months_in_job": 29}),
+        ("months_in_job", "3", {"months_in_job": 3}),
+        ("age", "I'm 31, salaried for 20 months", {"age": 31, "employment": "salaried", "months_in_job": 20}),
+        ("existing_emi", "6 lakh for 3 years", {"loan_amount": 600_000, "tenure_months": 36}),
+        ("card_utilisation", "20.3948", {"card_utilisation": 20.3948}),
         ("savings", "leave it blank", {"savings": None}),
         ("savings", "my salry is 41000", {"monthly_income": 41_000}),
         ("cibil_score", "0", {"cibil_score": "no_history"}),
@@ -82,6 +88,8 @@ def test_asks_back_and_stores_nothing(read, text, doubt):
         ("5 lakh ki jagah 3 lakh lu to", "values", {"loan_amount": 300_000}),
         ("salary 5 hazar badh jaye to", "deltas", {"monthly_income": 5_000}),
         ("what if I pay off 3000 of my emi", "deltas", {"existing_emi": -3_000}),
+        ("emi 2000 kam kar du to", "deltas", {"existing_emi": -2_000}),
+        ("what if I had 2 fewer enquiries", "deltas", {"enquiries": -2}),
         ("what if I wait 6 months", "deltas", {"months_in_job": 6}),
         ("what if I earn 10% more", "ratios", {"monthly_income": 1.1}),
         ("if I take half the loan", "ratios", {"loan_amount": 0.5}),
@@ -112,3 +120,12 @@ def test_a_fact_beside_a_what_if_is_told_apart(read):
     meaning = read("my salary is actually 50k, what if I take 3 lakh")
     assert meaning.values == {"monthly_income": 50_000, "loan_amount": 300_000}
     assert meaning.stated == {"monthly_income"}
+
+
+def test_a_whole_application_in_one_line(read, denied):
+    text = (
+        "31, salaried for 20 months, ₹38,000 a month, no co-applicant, EMIs ₹11,000, savings ₹40,000, "
+        "CIBIL 702, card use 72%, 1 late payment, 3 enquiries, asking ₹6,00,000 over 36 months"
+    )
+    meaning = read(text, "age")
+    assert (meaning.values, meaning.doubts) == (denied, ())

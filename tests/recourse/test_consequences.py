@@ -81,8 +81,12 @@ def test_on_the_demo_bounds_lose_no_plan(demo, number):
     row = denied_rows(product, 8)[number]
     person, problem, schema = product.schema.decode(row), pose(product, row, NO_CONSTRAINTS), product.schema
     options = {each.name: allowed_values(each, person[each.name]) for each in schema.inputs}
+    per_change = product.spec.recourse.per_change
     candidates = [
-        (sum(cost + 0.25 for _, cost in moves), dict(zip(names, (value for value, _ in moves), strict=True)))
+        (
+            sum(cost + per_change for _, cost in moves),
+            dict(zip(names, (value for value, _ in moves), strict=True)),
+        )
         for size in (1, 2)
         for names in combinations(options, size)
         for moves in every(*(options[name] for name in names))

@@ -1,6 +1,6 @@
 """Scores the reader on labelled sentences, and times it.
 
-python -m benchmarks.understanding FILE... [--failures] [--product DIR]
+python -m benchmarks.understanding [FILE...] [--failures] [--product DIR]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import json
 import statistics
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,9 @@ from bot.understand.meaning import Meaning
 from bot.understand.reader import Reader
 
 Labelled = Mapping[str, Any]
+
+# Model-written and model-labelled, without sight of the parser. Tuning on them would spoil the figure.
+UNSEEN = Path(__file__).with_name("unseen-sentences.jsonl")
 
 
 def same(found: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
@@ -63,15 +66,15 @@ def describe(meaning: Meaning, line: Labelled) -> str:
     return f"{verdict} [{line.get('asking')}] {line['text']}\n    wanted {wanted}\n    found  {found}"
 
 
-def run(options: argparse.Namespace) -> None:
-    product = load(options.product)
+def score(files: Sequence[Path], *, folder: Path | None = None, list_failures: bool = False) -> None:
+    product = load(folder)
     started = time.process_time()
     reader = Reader(product)
     print(f"Ready in {1000 * (time.process_time() - started):.0f} ms\n")
     print("| file | language | lines | right | misread | ms a message, median | 99th percentile |")
     print("|---|---|---|---|---|---|---|")
     failures: list[str] = []
-    for file in options.files:
+    for file in files:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         times: dict[str, list[float]] = defaultdict(list)
         for line in map(json.loads, filter(str.strip, file.read_text("utf-8").splitlines())):
@@ -88,17 +91,14 @@ def run(options: argparse.Namespace) -> None:
             shares = f"{count['right'] / lines:.1%} | {count['misread'] / lines:.1%}"
             middle = statistics.median(times[language])
             print(f"| {file.name} | {language} | {lines} | {shares} | {middle:.2f} | {slowest:.2f} |")
-    if options.failures:
+    if list_failures:
         print("", *failures, sep="\n")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, help="labelled sentences, a JSON object a line")
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, default=[UNSEEN], help="a labelled sentence a line")
     parser.add_argument("--product", type=Path, help="a product folder; without it, the demo")
     parser.add_argument("--failures", action="store_true", help="list every line that is not right")
-
-
-if __name__ == "__main__":
-    arguments = argparse.ArgumentParser(description=__doc__)
-    add_arguments(arguments)
-    run(arguments.parse_args())
+    given = parser.parse_args()
+    score(given.files, folder=given.product, list_failures=given.failures)

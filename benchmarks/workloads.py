@@ -26,7 +26,7 @@ from bot.making.from_estimator import from_estimator
 from bot.product.features import Applicant
 from bot.product.product import Product
 
-DATA_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "data"
+DATA_FOLDER = Path(__file__).with_name("data")  # Not in the repository: see docs/performance.md.
 
 # The outcome's column and its good value.
 DATA_SETS = {"credit_data": ("status", "good"), "fico_heloc": ("risk_performance", "Good")}

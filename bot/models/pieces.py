@@ -38,12 +38,20 @@ class Pieces:
     def _with_cuts(self) -> list[int]:
         return [feature for feature, cuts in enumerate(self.cuts) if len(cuts)]
 
+    @cached_property
+    def _every_cut(self) -> tuple[Ints, Floats]:
+        return np.repeat(np.arange(len(self)), self.counts - 2), np.concatenate(self.cuts)
+
     def of(self, feature: int, values: Floats) -> Ints:
         return self.cuts[feature].searchsorted(values) + np.isnan(values)
 
     def locate(self, rows: Rows) -> Ints:
         """The piece of every value, counted within its own feature."""
         pieces = np.isnan(rows).astype(np.intp, order="C")
+        if len(rows) == 1:  # One comparison with every cut is quicker than a search for each feature.
+            feature, cuts = self._every_cut
+            pieces[0] += np.bincount(feature[~(rows[0].take(feature) <= cuts)], minlength=rows.shape[1])
+            return pieces
         for feature in self._with_cuts:
             pieces[:, feature] += self.cuts[feature].searchsorted(rows[:, feature])
         return pieces

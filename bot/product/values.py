@@ -12,6 +12,7 @@ from bot.product.features import Category, Feature, Value
 from bot.product.sections import nearest
 
 LARGEST = 1e30  # Tree models compare in 32 bits, which end not far beyond.
+_FLOATS, _FLAGS = (float, np.floating), (bool, np.bool_)
 
 
 def encode_value(feature: Feature, value: Any) -> float:
@@ -55,7 +56,7 @@ def spellings(category: Category) -> tuple[str, ...]:
 
 
 def _is_missing(value: Any) -> bool:
-    if isinstance(value, float | np.floating):
+    if isinstance(value, _FLOATS):
         return math.isnan(value)
     # pandas' two are known by name, since a chat never imports it.
     return value is None or type(value).__name__ in ("NAType", "NaTType")
@@ -77,12 +78,11 @@ def _category(feature: Feature, value: Any) -> float:
 
 def _number(feature: Feature, value: Any) -> float:
     try:
-        number = float(
-            value.removesuffix("+") if isinstance(value, str) else value
-        )  # "3+" is 3, as in a file.
+        # "3+" is 3, as in a file.
+        number = float(value.removesuffix("+") if isinstance(value, str) else value)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
-    is_stray_flag = isinstance(value, bool | np.bool_) and not (feature.low >= 0 and feature.high <= 1)
+    is_stray_flag = isinstance(value, _FLAGS) and not (feature.low >= 0 and feature.high <= 1)
     if not abs(number) <= LARGEST or is_stray_flag:
         raise KyunError(f"{feature.name!r} must be {_allowed(feature)}, not {_shown(value)}.")
     below = feature.minimum is not None and number < feature.minimum

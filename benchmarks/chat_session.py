@@ -51,6 +51,7 @@ async def _turns(conversation: Conversation) -> list[dict[str, object]]:
     turns: list[dict[str, object]] = []
     async with ChatApp(lambda: conversation).run_test(size=(80, 24)) as pilot:
         chat = pilot.app.chat
+        await pilot.app.workers.wait_for_complete()
         for line, _ in zip(_script(conversation), range(MESSAGES), strict=False):
             await pilot.pause()
             before, start = conversation.explanation, perf_counter()

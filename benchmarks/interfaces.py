@@ -123,7 +123,8 @@ def _preparation(folder: Path) -> str:
 
 def _chat(folder: Path) -> list[str]:
     words = [sys.executable, "-m", "benchmarks.chat_session", str(folder)]
-    session = json.loads(subprocess.check_output(words, env=ENVIRONMENT))
+    # On one thread, as the command sets it.
+    session = json.loads(subprocess.check_output(words, env=ENVIRONMENT | {"OPENBLAS_NUM_THREADS": "1"}))
     seconds = np.array([turn["seconds"] for turn in session["turns"]])
     explaining = seconds[[turn["explained"] for turn in session["turns"]]]
     figures = (

@@ -39,16 +39,18 @@ class TreeShap(Explainer):
 
     def __init__(self, leaves: Leaves, baseline: Rows) -> None:
         self._leaves = leaves
-        self._baseline = _Baseline(leaves, baseline)
+        packed = _Baseline(leaves, baseline)
         self._tables: list[Table] = []
         self._long: list[Block] = []
         cells = 0
         for block in blocks_of(leaves):
             cells += len(block) << block.length
             if cells <= _KEPT_CELLS:
-                self._tables += [tabulate(part, self._baseline) for part in block.by_table_size()]
+                self._tables += [tabulate(part, packed) for part in block.by_table_size()]
             else:
                 self._long.append(block)
+        # The tables hold all that short leaves need of the baseline, so only long ones keep it in memory.
+        self._baseline: _Baseline | tuple[()] = packed if self._long else ()
 
     @property
     def is_quick(self) -> bool:
@@ -58,7 +60,7 @@ class TreeShap(Explainer):
         return Shares(self._one(row, self._tables, self._long))
 
     def many(self, rows: Rows) -> Floats:
-        pairs = len(rows) * len(self._baseline) if self._long else 0
+        pairs = len(rows) * len(self._baseline)
         if len(rows) < _FEWEST_IN_A_BATCH and pairs < _FEWEST_PAIRS_IN_A_BATCH:
             return super().many(rows)
         step = rows_per_pack(self._leaves)

@@ -45,8 +45,6 @@ def command(
     groups: tuple[str, ...], sample: int, as_json: bool,
 ) -> None:  # fmt: skip
     """Look for flaws in the model, on the applications in FILE or else the product's reference applicants."""
-    from threadpoolctl import threadpool_limits
-
     from bot.audit.page import page, summary
     from bot.audit.population import population
     from bot.audit.run import audit
@@ -65,8 +63,7 @@ def command(
         click.echo(
             f"kyun: {len(people.errors):,} of {total:,} rows could not be read, and are left out.", err=True
         )
-    with threadpool_limits(1):  # Threads only slow these small sums down.
-        found = audit(product, people, sample=sample, progress=_with_bar if sys.stderr.isatty() else iter)
+    found = audit(product, people, sample=sample, progress=_with_bar if sys.stderr.isatty() else iter)
     if out:
         _check_free(out, file, overwrite=overwrite)
         write_private(out, page(product, found))

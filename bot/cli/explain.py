@@ -18,7 +18,6 @@ METHODS = ("exact", "projection", "wachter", "dice", "face")
 Limit = tuple[float | None, float | None]
 
 _FORMAT_BY_SUFFIX = {".csv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
-_BLAS_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def _tighter(choose: Callable[..., float], *ends: float | None) -> float | None:
@@ -77,8 +76,6 @@ def command(
     from_row: int | None, **asked: Any,
 ) -> None:  # fmt: skip
     """Explain each applicant in a CSV, xlsx, JSON or JSON Lines FILE. Use - for standard input."""
-    # Before numpy loads, and inherited by the workers: threads only slow these small sums down.
-    os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
     from bot.batch.applicants import applicants
     from bot.batch.formats import FORMATS
     from bot.batch.job import Job

@@ -17,6 +17,8 @@ COMMANDS = (
     "audit", "chat", "check", "compare", "desk", "explain", "import", "letter", "record", "serve",
     "train", "understand",
 )  # fmt: skip
+_FIT_MODELS = ("import", "train")
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 NOTHING_DONE = 2
 PIPE_CLOSED = 141
 
@@ -43,6 +45,9 @@ class _Kyun(click.Group):
 @click.pass_context
 def kyun(context: click.Context, product_folder: Path | None, language: str) -> None:
     """Why a loan was denied, and what to change. With no command, opens the chat."""
+    if context.invoked_subcommand not in _FIT_MODELS:
+        # Before numpy loads, and inherited by any workers: threads only slow the engine's small sums down.
+        os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
     given = {"product_folder": product_folder, "language": language}
     if context.invoked_subcommand is None:
         context.invoke(import_module("bot.cli.chat").command, **given)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from bot.attribution.shap import explainer as shap_explainer
 from bot.dialogue.documents import Deliver, chat_document, letter_document
 from bot.dialogue.drawing import draw
 from bot.dialogue.exchange import Exchange
@@ -145,6 +146,11 @@ class Conversation:
     @property
     def constraints(self) -> Constraints:
         return self._state.case.constraints
+
+    def prepare(self) -> None:
+        """Do the one-time work now, while the greeting is being read, so that no reply waits for it."""
+        self._reader.read("")
+        shap_explainer(self.product)
 
     @cached_property
     def _reader(self) -> Reader:

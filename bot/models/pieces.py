@@ -49,8 +49,8 @@ class Pieces:
         """The piece of every value, counted within its own feature."""
         pieces = np.isnan(rows).astype(np.intp, order="C")
         if len(rows) == 1:  # One comparison with every cut is quicker than a search for each feature.
-            feature, cuts = self._every_cut
-            pieces[0] += np.bincount(feature[~(rows[0].take(feature) <= cuts)], minlength=rows.shape[1])
+            owner, cuts = self._every_cut
+            pieces[0] += np.bincount(owner[~(rows[0].take(owner) <= cuts)], minlength=rows.shape[1])
             return pieces
         for feature in self._with_cuts:
             pieces[:, feature] += self.cuts[feature].searchsorted(rows[:, feature])

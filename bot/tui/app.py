@@ -30,6 +30,7 @@ class ChatApp(Shell):
 
     def on_mount(self) -> None:
         self.chat.open(self._start_conversation)
+        self.chat.prepare()
 
     def switch_language(self, code: str) -> None:
         self.chat.set_language(code)

@@ -1,6 +1,7 @@
 """One conversation on screen. The engine runs in a worker, one request at a time and in order."""
 
 import asyncio
+import gc
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -88,6 +89,14 @@ class ChatView(Vertical):
         self._request(_Request(begin))
         if focus:
             self._input.focus()
+
+    def prepare(self) -> None:
+        def get_ready() -> None:
+            self._conversation.prepare()
+            # What is loaded by now stays for good, and a collector that walked it all would stall a reply.
+            gc.freeze()
+
+        self._request(_Request(get_ready))
 
     def send(self, text: str) -> None:
         self._request(_Request(lambda: self._conversation.say(text), typed=text))

@@ -61,6 +61,8 @@ def change_sign(parsed: Parsed, link: Link, feature: Feature, *, supposed: bool)
         after = [at for at in after if not line.marked(at, "adds")]
     if supposed:
         return _supposed_sign(line, link, feature, before, after)
+    if line.marked(start - 1, "of") and line.marked(start - 2, "raise"):  # "I got a raise of 5k".
+        return _direction(line, before)
     near = [at for at in after[:2] if line.marked(at, "moved")]
     return _direction(line, near)
 

@@ -10,6 +10,39 @@ from bot.understand.tokens import Gap, Line
 from bot.understand.units import in_unit
 from bot.understand.usual import Usual
 
+# Words that set two figures against each other.
+_RIVALS = ("now", "earlier", "net", "gross", "total", "or", "sometimes", "part_of", "up", "down", "not")
+
+
+def with_units_carried(links: Sequence[Link], line: Line) -> list[Link]:
+    """A second figure takes the unit of the first: "3 years, but make it 4", "80 hazar limit, 40 kharch"."""
+    carried = list(links[:1])
+    for first, second in pairwise(links):
+        known, bare = first.quantity, second.quantity
+        value = bare.value * known.per_unit
+        tied = line.within(known.end, bare.start, "correction", "contrast", "now") or line.followed(
+            bare.end, "unused", "source", "part_of"
+        )
+        tied |= known.kind == "duration" and line.followed(bare.end, "this_job", reach=3)
+        alike = first.field == second.field and known.per_unit > 1 and 0.1 <= value / (known.value or 1) <= 2
+        if tied and alike and bare.kind == "bare":
+            like = replace(bare, value=value, kind=known.kind, unit=known.unit, scale=known.scale)
+            second = replace(second, quantity=like)
+        carried.append(second)
+    return carried
+
+
+def are_sources(links: Sequence[Link], line: Line, feature: Feature) -> bool:
+    """Whether they are parts of one income: "14k from one house and 10k from the other"."""
+    if feature.role != "income" or len(links) != 2:
+        return False
+    first, second = (link.quantity for link in links)
+    if line.within(first.start - 3, second.end + 3, *_RIVALS):
+        return False
+    sourced = line.followed(second.end, "source", reach=4) or line.preceded(second.start, "source", reach=2)
+    listed = line.preceded(first.start, "source") or line.followed(first.end, "source")
+    return sourced and (listed or line.within(first.end, second.start, "and"))
+
 
 def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) -> list[Link]:
     """The figures that the person stands by, without those denied, corrected or out of date."""
@@ -32,18 +65,24 @@ def standing(links: Sequence[Link], line: Line, feature: Feature, usual: Usual) 
         lambda link: role == "co_applicant_income" or adds_up or not near(link, "relative", "stranger"),
         lambda link: role == "age" and line.preceded(link.quantity.start, "i_am"),
         lambda link: near(link, "net") and not adds_up,
+        lambda link: link is links[-1] and line.preceded(link.quantity.start, "so", reach=6),
         lambda link: not near(link, "gross"),
         lambda link: not near(link, "ended") or line.within(start, end + 9, "future"),
         lambda link: near(link, "total") != (role == "time_in_job"),
         lambda link: near(link, "this_job") and role == "time_in_job",
+        lambda link: role == "time_in_job" and line.preceded(link.quantity.start, "switched", reach=2),
         lambda link: not near(link, "future") or adds_up,
-        lambda link: link.quantity.value != feature.maximum or not near(link, "limit"),  # "634 out of 900"
+        lambda link: (
+            link.quantity.value != feature.maximum or not near(link, "limit", "slash")
+        ),  # "634 out of 900"
         lambda link: near(link, "now"),
         lambda link: not near(link, "earlier") or feature.unit == "count",
         lambda link: link.period == "per_month" or not any(other.period == "per_year" for other in links),
         lambda link: near(link, "unused") and role == "savings",
         lambda link: contrasts(link) and not adds_up,
     ]
+    if are_sources(links, line, feature):
+        return kept
     if not adds_up and not line.within(start, end + 2, "plus", "and", "or", "sometimes"):
         preferences.append(lambda link: link.score > max(other.score for other in kept) - 1.2)
     if line.within(start - 2, end, "sometimes"):
@@ -86,17 +125,25 @@ def _is_replaced(first: Link, second: Link, line: Line) -> bool:
 def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None:
     """The one figure that these come to, in the field's unit; None where they simply disagree."""
     values = [in_unit(link.quantity, feature, link.period) for link in links]
+    start, end = links[0].quantity.start, links[-1].quantity.end
     if len(values) > 2 and sum(values) in (2 * values[0], 2 * values[-1]) and feature.unit == "count":
         values = [sum(values) / 2]  # "Three: one in May and two in June."
-    start, end = links[0].quantity.start, links[-1].quantity.end
+    elif len(values) == 2 and feature.unit == "count" and values[0] > values[1]:
+        paused = any(token.gap >= Gap.PAUSE for token in line[start + 1 : end])
+        listed = paused and not line.within(start, end, "and", "plus")
+        values = values[:1] if listed else values  # "Twice, once in May".
     if len(links) == 1:
-        total = values[0] * _how_many(links[0], line)
-    elif line.within(start - 2, end, "or", "sometimes") or line.within(start, end, "part_of"):
+        if (times := _how_many(links[0], line)) is None:
+            return None
+        total = values[0] * times
+    elif line.within(start - 2, end, "or", "sometimes") or line.within(start, end, "part_of", "contrast"):
         return None
     elif links[1].quantity.start == links[0].quantity.end + 1 and line.marked(links[0].quantity.end, "of"):
         return None  # "11 of 12"
-    elif (feature.role in ADDS_UP and feature.unit in ("money", "count")) or line.within(
-        start, end + 2, "plus"
+    elif (
+        (feature.role in ADDS_UP and feature.unit in ("money", "count"))
+        or line.within(start, end + 2, "plus")
+        or are_sources(links, line, feature)
     ):
         total = sum(values)
     elif len(set(values)) == 1:
@@ -107,12 +154,20 @@ def combined(links: Sequence[Link], line: Line, feature: Feature) -> Link | None
     return replace(weakest, quantity=replace(weakest.quantity, value=total))
 
 
-def _how_many(link: Link, line: Line) -> float:
-    """The 2 of "2 EMIs of 3,000 each"."""
-    if not line.followed(link.quantity.end, "each") and not line.preceded(link.quantity.start, "each"):
+def _how_many(link: Link, line: Line) -> float | None:
+    """The 2 of "2 EMIs of 3,000 each"; None where it is "each" of an unknown number."""
+    start, end = link.quantity.start, link.quantity.end
+    if link.quantity.value >= 100 and not line.within(start - 4, end + 4, "total"):
+        if line.marked(end, "of") and line.marked(end + 2, "instalments") and line[end + 1].count:
+            return line[end + 1].count  # "5,000 ki do EMI".
+        if start > 2 and line.marked(start - 1, "of_each") and line.marked(start - 2, "instalments"):
+            return line[start - 3].count or 1
+    if not line.followed(link.quantity.end, "each", reach=2) and not line.preceded(
+        link.quantity.start, "each"
+    ):
         return 1
-    counts = (line[at].count for at in line.back(link.quantity.start, 8, Gap.STOP))
-    return next(filter(None, counts), 1)
+    counts = (line[at].count for at in line.back(start, 8, Gap.STOP))
+    return next(filter(None, counts), 1 if link.period else None)
 
 
 def card_use(links: Sequence[Link], line: Line) -> float | None:

@@ -20,7 +20,10 @@ class Classifier:
     labels: tuple[str, ...]  # A clause has exactly one.
     cues: tuple[str, ...]  # It may have any.
     hashes: NDArray[np.uint32]  # Sorted.
-    weights: NDArray[np.int8]  # Features by labels and then cues.
+    # Most weights are 0, so only the others are kept: feature i has those from starts[i] to starts[i + 1].
+    starts: NDArray[np.int32]
+    columns: NDArray[np.uint8]  # Each weight's place among the labels and then the cues.
+    weights: NDArray[np.int8]
     intercepts: Floats
     vocabulary: tuple[str, ...]  # The words of the corpus, commonest first.
     source: str  # A digest of what it was trained on.
@@ -30,8 +33,14 @@ class Classifier:
         hashes = np.fromiter(features, np.uint32, len(features))
         values = np.fromiter(features.values(), np.float32, len(features))
         rows = self.hashes.searchsorted(hashes) % len(self.hashes)
-        seen = values * (self.hashes[rows] == hashes)
-        return seen @ self.weights[rows] * (WEIGHT_STEP / np.sqrt(values @ values)) + self.intercepts
+        ends = self.starts[rows + 1]
+        counts = (ends - self.starts[rows]) * (self.hashes[rows] == hashes)
+        places = (ends - counts.cumsum()).repeat(counts)
+        places += np.arange(len(places))
+        terms = values.repeat(counts) * self.weights[places]
+        sums = np.bincount(self.columns[places], terms, len(self.intercepts))
+        margins: Floats = sums * (WEIGHT_STEP / np.sqrt(values @ values)) + self.intercepts
+        return margins
 
     def save(self, path: Path) -> None:
         words = {"labels": self.labels, "cues": self.cues, "vocabulary": self.vocabulary}
@@ -40,6 +49,8 @@ class Classifier:
             path,
             about=np.frombuffer(about, np.uint8),
             hashes=self.hashes,
+            starts=self.starts,
+            columns=self.columns,
             weights=self.weights,
             intercepts=self.intercepts,
         )
@@ -57,6 +68,8 @@ def classifier() -> Classifier:
             tuple(about["labels"]),
             tuple(about["cues"]),
             stored["hashes"],
+            stored["starts"],
+            stored["columns"],
             stored["weights"],
             stored["intercepts"],
             tuple(about["vocabulary"]),

@@ -11,7 +11,7 @@ from bot.understand.parsing import Parsed
 from bot.understand.tokens import Gap
 
 # What a cut must gain, in the classifier's margins, to be made.
-_CUT_COST = {Gap.FAINT: 0.45, Gap.JOINED: 0.25, Gap.PAUSE: 0.15, Gap.STOP: -0.1}
+_CUT_COST = {Gap.FAINT: 0.75, Gap.JOINED: 0.25, Gap.PAUSE: 0.1, Gap.STOP: -0.1}
 _TWO_REQUESTS = 0.7  # What it gains by parting two different requests, each of them plain.
 _FRAGMENTS = (
     "provide",
@@ -22,7 +22,7 @@ _FRAGMENTS = (
     "no",
 )  # Half a sentence can pass for these.
 # A clause should have one label above the first margin, and the rest below the second.
-_SURE, _RULED_OUT = 0.6, -0.6
+_SURE, _RULED_OUT = 0.7, -0.8
 _PLAIN = 0.15
 _MOST_PIECES = 7  # In one clause; it keeps the work linear in the message's length.
 

@@ -22,7 +22,7 @@ CUES = (*get_args(Cue), "none", "vague")
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _HEADING = re.compile(r"\[([a-z_ ]+)\]")
-_FEWEST, _MOST = 4, 30  # Examples from one pattern.
+_FEWEST, _MOST = 6, 28  # Examples from one pattern.
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,20 @@ from dataclasses import replace
 from bot.product.features import Feature
 from bot.product.schema import Schema
 from bot.understand.changes import bound_of, change_sign
-from bot.understand.choosing import card_use, combined, standing
+from bot.understand.choosing import card_use, combined, standing, with_units_carried
 from bot.understand.findings import Findings, checked, meant_sum, tidy
-from bot.understand.guards import has_lapsed, is_in_passing, is_only_a_bound, is_partial
+from bot.understand.guards import (
+    has_lapsed,
+    is_in_passing,
+    is_not_own,
+    is_now_none,
+    is_only_a_bound,
+    is_partial,
+)
 from bot.understand.linking import Link
 from bot.understand.meaning import Doubt
 from bot.understand.parsing import Parsed
+from bot.understand.tokens import Gap
 from bot.understand.usual import Usual, is_allowed
 
 
@@ -21,6 +29,7 @@ class Figures:
         self._schema, self._usual, self._found = schema, usual, found
 
     def read(self, links: Sequence[Link], intent: str) -> None:
+        links = with_units_carried(links, self._line)
         for name in dict.fromkeys(link.field for link in links if link.field):
             feature, own = self._schema[name], [link for link in links if link.field == name]
             if intent == "provide" and is_in_passing(self._parsed, own, feature):
@@ -31,12 +40,20 @@ class Figures:
                 if not shares and any(link.quantity.value >= 500 for link in kept):
                     self._read_card(kept, feature)
                     continue
-                kept = shares or kept
+                kept = [self._in_use(link) for link in shares] or kept
             link = combined(kept, self._line, feature) if kept else None
             if link and not is_partial(self._parsed, kept, links, feature):
                 self._read_one(link, feature, intent, alone=len(own) == 1)
             else:
                 self._found.doubts.append(Doubt("vague", name))
+
+    def _in_use(self, link: Link) -> Link:
+        """The rest of the limit, where a share of it is said to be free."""
+        share = link.quantity
+        if not self._line.followed(share.end, "unused", reach=2, stop=Gap.JOINED):
+            return link
+        whole = 100 if share.kind == "percent" else 1
+        return replace(link, quantity=replace(share, value=whole - share.value))
 
     def _read_card(self, links: Sequence[Link], feature: Feature) -> None:
         share = card_use(links, self._line)
@@ -68,10 +85,14 @@ class Figures:
                 found.doubts.append(Doubt("vague", name))  # 10% more, or 10% less?
         elif sign:
             self._read_delta(link, feature, sign)
+        elif intent == "provide" and is_now_none(self._parsed, link, feature):
+            found.keep(name, 0)
         elif intent == "provide" and has_lapsed(self._parsed, link, feature):
             found.doubts.append(
                 Doubt("vague", name, tidy(quantity.value), 0 if is_allowed(feature, 0) else None)
             )
+        elif intent == "provide" and is_not_own(self._parsed, link, feature):
+            found.doubts.append(Doubt("vague", name))
         elif intent == "provide" and is_only_a_bound(self._line, link):
             found.doubts.append(Doubt("vague", name, tidy(quantity.value), tidy(quantity.value)))
         else:

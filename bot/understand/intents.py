@@ -16,7 +16,8 @@ BACKGROUND = ("yes", "no", "out_of_scope", "social", "aside")
 _ABSORBS = {
     "what_if": ("decision", "effect"),
     "dispute": ("provide",),
-    "fairness": ("effect", "provide"),
+    "fairness": ("provide", "language"),
+    "limit": ("unlock",),
     "dont_know": ("how",),
     "why_ask": ("why",),
     "lock": ("dont_know",),
@@ -80,14 +81,16 @@ def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -
     def plainness(mention: Mention) -> float:
         # In "how much can I get on this salary", the salary is only the ground of the question.
         line = parsed.line
-        given = line.preceded(mention.start, "given", reach=2, stop=Gap.JOINED) or line.followed(
-            mention.end, "given_after"
+        # But in "score me kitna chahiye" it is the score that is needed.
+        ideas = {idea for token in line[clause.start : clause.end] for idea in token.ideas}
+        grounds = "loan" in ideas or ideas.isdisjoint(["need", "up"])
+        given = line.preceded(mention.start, "given", reach=2, stop=Gap.JOINED) or (
+            grounds and line.followed(mention.end, "given_after")
         )
-        if clause.label == "how_much" and (
-            given or (mention.strength < Strength.NAME and line.marked(mention.start, "generic"))
-        ):
-            return 0
         measured = clause.label == "how_much" and line.preceded(mention.start, "how_much")
+        loose = mention.strength < Strength.NAME and line.marked(mention.start, "generic")
+        if clause.label == "how_much" and ((given and not measured) or loose):
+            return 0
         return max(mention.strength, (Strength.NAME - 0.5) * measured)
 
     top = max(map(plainness, mentions))
@@ -98,6 +101,8 @@ def fields_in(parsed: Parsed, clause: Clause, least: Strength = Strength.WEAK) -
         chosen = [m for m in chosen if m.role != "loan_amount"] or chosen
     if clause.label == "how_much" and any(mention.role == "co_applicant_income" for mention in chosen):
         chosen = [mention for mention in chosen if mention.role != "income"]
+    if any(mention.role == "time_in_job" for mention in chosen):  # Then "months" are not the loan's.
+        chosen = [m for m in chosen if m.role != "tenure" or m.strength == Strength.NAME]
     edges = {mention.end for mention in chosen} | {mention.start - 1 for mention in chosen}
     joints = {at for at in edges if parsed.line.marked(at, "and", "or")}
     chosen += [

@@ -16,11 +16,13 @@ from bot.understand.subjects import Strength
 from bot.understand.tokens import Gap
 from bot.understand.usual import Usual
 
-_NEED_AN_ANCHOR = ("provide", "what_if", "limit", "define", "decision", *ABOUT_A_FIELD)
 _NEED_NO_FIELD = ("how", "why", "fairness", "about_model", "how_long", "decision", "aside", "out_of_scope")
 _ELSEWHERE = frozenset(["elsewhere", "banking"])
+_WITHHOLDS = frozenset(["forgot", "refuse"])
 _IN_SCOPE = tuple(intent for intent in get_args(Intent) if intent != "out_of_scope")
 _BOUNDS = ("at_least", "at_most", "above", "below")
+_MAY_SUPPOSE = ("out_of_scope", "aside", "define", "decision", "effect", "how")
+_SUPPOSING = 0.8  # How far a what-if's margin may trail, where the grammar finds one.
 _PLAIN_LINK = 3.5  # The score of a figure beside its field's name.
 
 
@@ -64,11 +66,14 @@ class Labeller:
         elsewhere, anchored = self._count(clause, _ELSEWHERE), is_anchored(self._parsed.items)
         if clause.label == "out_of_scope":
             rival = clause.best_of(_IN_SCOPE)
-            answers = bool(self._asking and self._figures(clause))
-            room = 0.05 + 0.4 * anchored + 0.4 * self._names_a_field + 0.3 * answers
+            room = 0.05 + 0.4 * anchored + 0.4 * self._names_a_field
             return rival if not elsewhere and clause.margin - clause.margins[rival] < room else None
         lead = clause.margin - clause.margins["out_of_scope"]
-        if clause.label == "provide" and self._asking and not self._is_plain(clause):
+        if clause.label == "provide" and self._asking and self._is_an_errand(clause):
+            return "out_of_scope"
+        if clause.label == "provide" and self._asking:
+            if self._is_plain(clause):
+                return None
             # An answer asks no question: "where can I change a torn 500 note?" is not an EMI of 500.
             astray = self._has(clause, "question") or (
                 elsewhere and not self._has(clause, "for", "purpose", "earlier")
@@ -76,12 +81,18 @@ class Labeller:
             return "out_of_scope" if astray and lead < 1.0 + 0.3 * elsewhere else None
         if clause.label in BACKGROUND or self._names_a_field:
             return None
-        unknown = self._count(clause, frozenset(["unknown"])) * (clause.label in _NEED_AN_ANCHOR)
-        return (
-            "out_of_scope"
-            if not anchored and lead < 0.9 * elsewhere + 0.1 * unknown * (unknown > 1)
-            else None
-        )
+        unknown = self._count(clause, frozenset(["unknown"]))
+        return "out_of_scope" if not anchored and lead < 1.9 * elsewhere + 0.2 * unknown else None
+
+    def _is_an_errand(self, clause: Clause) -> bool:
+        """Whether its figure belongs to an order or a question: "book an FD of 1 lakh"."""
+        line, figures = self._line, self._figures(clause)
+        if not figures:
+            return False
+        opening = min(line.back(figures[0].start, 20, Gap.STOP), default=figures[0].start)
+        opening = max(opening, clause.start)
+        opens = line.marked(opening + line.marked(opening, "filler"), "errand")
+        return opens or self._has(clause, "errand_anywhere")
 
     def _answering(self, clause: Clause) -> str | None:
         """During the form, a clause that gives a detail is an answer, whatever else it resembles."""
@@ -90,23 +101,47 @@ class Labeller:
         levels = [m for m in self._parsed.mentions_in(clause.start, clause.end) if m.value is not None]
         spans = [(q.start, q.end) for q in figures] + [(m.start, m.end) for m in levels if m.field == name]
         inside = {at for start, end in spans for at in range(start, end)}
+        if self._has(clause, "blank"):
+            return "provide"
         if spans and all(
             at in inside or line.marked(at, "filler", "is") for at in range(clause.start, clause.end)
         ):
             return "provide"
+        if clause.label == "limit" and self._is_a_rough_answer(clause):
+            return "provide"
+        if clause.label == "provide" and not spans and self._count(clause, _WITHHOLDS):
+            return "dont_know"
         if self._has(clause, "if", "then") and clause.label == "what_if":
             return None
         links = [link for link in self._linker.links(figures, supposed=False) if link.field]
         fitting = any(
             link.field == name and link.score > 2 and link.quantity.kind != "bare" for link in links
         )
-        asks = self._has(clause, "question") or line[clause.end - 1].asks or self._count(clause, _ELSEWHERE)
-        if asks and clause.label == "out_of_scope":
+        own = [m for m in self._parsed.mentions_in(clause.start, clause.end) if m.field == name]
+        direct = any(
+            m.strength > Strength.WEAK and (m.value is not None or self._has(clause, "none")) for m in own
+        )
+        astray = self._count(clause, _ELSEWHERE) > direct
+        asks = self._has(clause, "question") or line[clause.end - 1].asks or astray
+        if (asks or self._is_an_errand(clause)) and clause.label == "out_of_scope":
             return None
-        room = 0.4 * bool(spans) + (0 if asks else 0.9 * (self._is_plain(clause) or fitting))
-        if clause.label in ("dispute", "dont_know", "limit", "fairness"):
+        fitting |= (
+            bool(own)
+            and (bool(spans) or self._has(clause, "none"))
+            and clause.label in ("dispute", *BACKGROUND)
+        )
+        room = 0.15 * bool(spans) + (0 if asks else 0.9 * (self._is_plain(clause) or fitting))
+        if clause.label in ("dont_know", "limit", "fairness") or (
+            clause.label == "dispute" and self._count(clause, frozenset(["wrong"]))
+        ):
             room = min(room, 0.4)
         return "provide" if clause.margin - clause.margins["provide"] < room else None
+
+    def _is_a_rough_answer(self, clause: Clause) -> bool:
+        """ "More than 700" says roughly what a detail is. Only the loan's own terms are chosen."""
+        chosen = self._parsed.asked_role in ("loan_amount", "tenure")
+        others = {m.role for m in self._parsed.mentions if m.field} - {self._parsed.asked_role}
+        return not (chosen or others or self._count(clause, frozenset(["can", "cannot"])))
 
     def _is_plain(self, clause: Clause) -> bool:
         """Whether it has a figure beside its field's name, or names a category outright."""
@@ -135,10 +170,21 @@ class Labeller:
         supposed = any(line.marked(at, "if") and not line.preceded(at, "tell") for at in sentence)
         if label == "unlock" and supposed and clause.margins["what_if"] > clause.margin - 1:
             return "what_if"
-        if label != "provide":
-            return None
+        if label in _MAY_SUPPOSE and self._tries_a_figure(clause):
+            return "what_if"
+        return self._if_no_fact(clause, supposed=supposed) if label == "provide" else None
+
+    def _if_no_fact(self, clause: Clause, *, supposed: bool) -> str | None:
+        """What a seeming fact really is, where it is supposed, asked about or disputed."""
+        line, figures = self._line, self._figures(clause)
         if self._has(clause, "actually") and not supposed:
             return None
+        if self._count(clause, frozenset(["record"])) and clause.margins["dispute"] > clause.margin - 0.5:
+            return "dispute"
+        if figures and self._has(clause, "might"):
+            return "what_if"
+        if line.marked(clause.start, "inverts"):
+            return clause.best_of(("what_if", "effect", "how_much"))
         rest = line.ahead(figures[0].end if figures else clause.start + 3, 20, Gap.STOP)
         if supposed or any(line.marked(at, "then") for at in rest):
             return "what_if"
@@ -148,6 +194,14 @@ class Labeller:
             return clause.best_of(("what_if", "how_much") if figures else ("define", "effect", "how_much"))
         rival = clause.best_of(("what_if", "limit"))
         return rival if figures and clause.margins[rival] > clause.margin - 0.3 else None
+
+    def _tries_a_figure(self, clause: Clause) -> bool:
+        """Whether it supposes a figure that a field could take, and so is a what-if in unusual words."""
+        if self._count(clause, _ELSEWHERE) or clause.margins["what_if"] < clause.margin - _SUPPOSING:
+            return False
+        links = self._linker.links(self._figures(clause), supposed=True)
+        supposes = self._has(clause, "if", "then", "becomes") or self._count(clause, frozenset(["would"]))
+        return bool(supposes) and any(link.field for link in links)
 
     def _is_only_a_name(self) -> bool:
         named = {

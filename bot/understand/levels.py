@@ -1,6 +1,6 @@
 """Values that are said without a figure: a category, a special code, "none", or a blank."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.product.features import Feature, Value
 from bot.product.schema import Schema
@@ -12,7 +12,7 @@ from bot.understand.meaning import Doubt
 from bot.understand.parsing import Parsed
 from bot.understand.subjects import Mention, Strength
 from bot.understand.tokens import Gap
-from bot.understand.usual import is_allowed
+from bot.understand.usual import Usual, is_allowed
 
 _NEVER_NONE = ("age", "loan_amount", "tenure", "employment", "new_emi", "debt_to_income")
 _TIMES = ("months", "years")
@@ -27,12 +27,7 @@ def answer_to(feature: Feature, *, yes: bool) -> Value:
         marks = words.marks.tags.get(words.phrase(said)[:1], ())
         if ("yes" if yes else "no") in marks or (len(feature.categories) == 2 and level.value == yes):
             return level.value
-    # "Never" is not 0 months since the last late payment.
-    if (
-        feature.is_category
-        or feature.role in _NEVER_NONE
-        or (feature.role is None and feature.unit in _TIMES)
-    ):
+    if feature.is_category or feature.role in _NEVER_NONE or _is_time_since(feature):
         return None
     if feature.role == "credit_score":
         return None if yes else next((code.name for code in feature.special if code.name), None)
@@ -41,10 +36,16 @@ def answer_to(feature: Feature, *, yes: bool) -> Value:
     return 0 if is_allowed(feature, 0) else None
 
 
+def _is_time_since(feature: Feature) -> bool:
+    """Whether it is like the months since the last late payment, where "never" is not 0."""
+    since = "since" in lexicon().phrase(feature.name) and feature.role != "time_in_job"
+    return since or (feature.role is None and feature.unit in _TIMES)
+
+
 class Levels:
-    def __init__(self, parsed: Parsed, schema: Schema, found: Findings) -> None:
+    def __init__(self, parsed: Parsed, schema: Schema, usual: Mapping[str, Usual], found: Findings) -> None:
         self._parsed, self._line = parsed, parsed.line
-        self._schema, self._found = schema, found
+        self._schema, self._usual, self._found = schema, usual, found
 
     def read(self, clauses: Sequence[Clause], intent: str) -> None:
         mentions = [
@@ -153,17 +154,17 @@ class Levels:
         best = max(said, key=weight)
         rivals = {m.value for m in said if weight(m) == weight(best)}
         either = len({m.value for m in said}) > 1 and self._line.within(said[0].end, said[-1].start, "or")
+        either |= len({m.value for m in said}) > 1 and self._line.within(0, len(self._line), "sometimes")
         doubt = Doubt("vague", feature.name) if len(rivals) > 1 or either else None
         self._found.keep(feature.name, doubt or best.value)
 
     def _is_absent(self, mention: Mention, feature: Feature, intent: str) -> bool:
         """Whether the field is said to be none: "no late payments", "card nahi hai", "if I clear my EMIs"."""
         line, start, end = self._line, mention.start, mention.end
-        if (
-            intent == "what_if"
-            and feature.better == "lower"
-            and line.within(start - 4, end + 4, "clears", "ended")
-        ):
+        if intent == "what_if" and line.marked(end - 1, "clears") and mention.strength < Strength.NAME:
+            return False  # "Pay off" is the verb here, and names no debt of its own.
+        gone = ("clears", "ended") if feature.better == "lower" else ("removes",)
+        if intent == "what_if" and line.within(start - 4, end + 4, *gone):
             return not line.within(start - 4, end + 4, "one_of")
         asked = feature is self._parsed.asking
         if (
@@ -196,18 +197,41 @@ class Levels:
             if self._line.within(clause.start, clause.end, "blank"):
                 self._found.values[asking.name] = None
                 return
+            if asking.role == "enquiries" and (lenders := self._lenders_in(clauses)):
+                self._found.values[asking.name] = lenders
+                return
             # An unknown word beside the "no" may well be "know".
             words = self._parsed.items[clause.start : clause.end]
             negated = self._line.within(clause.start, clause.end, "not", "no", "none") and not any(
                 item.ideas == ("unknown",) for item in words
             )
             refuses = clause.label == "no" or clause.margins["none"] > (-0.4 if negated else 0.25)
+            refuses |= negated and self._is_flat_denial(clause)
             if refuses and self._found.settled and not self._line.within(clause.start, clause.end, "none"):
                 continue  # "No, my salary is 50k" corrects an earlier answer.
             if refuses and asking.role == "credit_score" and clause.label == "no":
                 continue  # It may as well mean "I don't know it".
+            if refuses and _is_time_since(asking) and self._usual[asking.name].may_be_blank:
+                self._found.values[asking.name] = None  # The lender leaves it empty for "never".
+                return
             if (refuses or clause.label == "yes" or self._line.marked(clause.start, "yes")) and (
                 value := answer_to(asking, yes=not refuses)
             ) is not None:
                 self._found.values[asking.name] = value
                 return
+
+    def _is_flat_denial(self, clause: Clause) -> bool:
+        """Whether it ends on "nil" or "kabhi nahi", with no figure anywhere."""
+        ends = self._line.marked(clause.end - 1, "none") and not self._parsed.quantities
+        return ends and not self._line.within(clause.start, clause.end, "knowing", "else")
+
+    def _lenders_in(self, clauses: Sequence[Clause]) -> int:
+        """How many are listed, as in "HDFC and Axis", where nothing says that the list is not the count."""
+        line = self._line
+        counted = any(q.kind != "duration" for q in self._parsed.quantities)
+        if counted or line.within(0, len(line), "not", "no", "none", "else", "or", "vague", "each"):
+            return 0
+        starts = (at for clause in clauses for at in range(clause.start, clause.end))
+        # A name that is not listed may be one more lender.
+        strange = any(item.ideas == ("unknown",) for item in self._parsed.items)
+        return 0 if strange else len({line[at].word for at in starts if line.marked(at, "lender")})

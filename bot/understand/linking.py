@@ -22,7 +22,8 @@ _REACH = 14  # Tokens.
 ADDS_UP = ("existing_emi", "savings", "enquiries", "late_payments", "debt", "expenses", "card_use")
 _ALSO_ASKED = 0.7
 _PERSONAL = ("age", "credit_score", "time_in_job")
-_OWED = ("existing_emi", "debt")
+_COUNTED_ON = ("card_use", "existing_emi", "loan_amount", "income", "debt")
+_OWED = ("existing_emi", "debt", "savings")
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Linker:
             "range",
             "total",
             "contrast",
+            "so",
         )
         paired += ("and",) * (self._schema[link.field].role in ADDS_UP)
         denied = self._line.followed(link.quantity.end, "not_after")
@@ -91,8 +93,12 @@ class Linker:
         near = self._parsed.mentions_in(quantity.start - 8, quantity.end + 8)
         roles = {mention.role for mention in near if mention.strength > Strength.WEAK}
         counted = bool({"late_payments", "enquiries"} & (roles | {asking and asking.role}))
-        if self._line.followed(quantity.end, "left", reach=2):
+        if self._line.followed(quantity.end, "left", reach=2) or self._line.marked(
+            quantity.start - 1, "every"
+        ):
             return True
+        if self._line.preceded(quantity.start, "over") and self._line.marked(quantity.start - 2, "ends"):
+            return True  # "The bike loan ends in 2 months".
         if asking and asking.role in ("time_in_job", "tenure", "age"):
             return False
         recent = self._line.preceded(quantity.start, "last") or self._line.followed(quantity.end, "ago")
@@ -116,7 +122,7 @@ class Linker:
         # "10% more" and "half" can be said of any number.
         relative = quantity.kind in ("percent", "multiple") and (supposed or is_a_move(parsed, quantity))
         if asking and fits(quantity, asking):
-            yield asking.name, _ASKED, None
+            yield asking.name, self._as_an_answer(asking), None
         for mention in parsed.mentions_in(quantity.start - _REACH, quantity.end + _REACH):
             feature = self._schema[mention.field] if mention.field else None
             if feature is None:
@@ -125,14 +131,21 @@ class Linker:
                     named = touching and mention.strength == Strength.NAME
                     yield None, self._closeness(quantity, mention) + (0.2 if named else -0.5), mention
             elif fits(quantity, feature) or (relative and not feature.is_category):
-                yield (
-                    feature.name,
-                    self._closeness(quantity, mention) + _ALSO_ASKED * (feature is asking),
-                    mention,
-                )
+                score = self._closeness(quantity, mention) + _ALSO_ASKED * (feature is asking)
+                # However far off, a field that a what-if names is likelier than one that it does not.
+                named = supposed and mention.strength == Strength.NAME and mention.value is None
+                yield feature.name, max(score, POSSIBLE + 0.1 + score / 100) if named else score, mention
         for role, score in by_shape(parsed, quantity, self._periods.get(quantity), supposed=supposed):
             if (feature := self._schema.with_role(role)) and (relative or fits(quantity, feature)):
                 yield feature.name, score + _ALSO_ASKED * (feature is asking and score > POSSIBLE), None
+
+    def _as_an_answer(self, asking: Feature) -> float:
+        """The score of a figure for the field that was asked, wherever it stands."""
+        named = {m.field for m in self._parsed.mentions if m.strength == Strength.NAME and m.value is None}
+        if named == {asking.name} and sum(fits(q, asking) for q in self._parsed.quantities) == 1:
+            return _MENTIONED[Strength.HINT] + 0.1
+        amends = named - {asking.name, None} and self._line.within(0, len(self._line), "amends")
+        return POSSIBLE if amends and asking.name not in named else _ASKED
 
     def _is_decoy(self, quantity: Quantity, mention: Mention) -> bool:
         """Whether the figure could be of something that the product does not ask, such as rent."""
@@ -140,12 +153,23 @@ class Linker:
         purpose = line.followed(mention.end, "purpose") or line.preceded(mention.start, "for", reach=2)
         if purpose or line.marked(mention.start, "net", "gross") or is_of_a_card(self._parsed, quantity):
             return False
+        if line.preceded(mention.start, "after", reach=3) or line.followed(
+            mention.end, "after_word", reach=3
+        ):
+            return False  # "After tax, 61k".
+        earned = line.marked(mention.start - 1, "source") or line.marked(mention.end, "since_after")
+        if self._parsed.asked_role == "income" and mention.role == "expenses" and earned:
+            return False  # "10k from rent".
         if line.marked(mention.start, "career"):
             return self._parsed.asked_role != "time_in_job"
         if mention.role == "debt":
+            borrowing = asking is None or asking.role == "loan_amount"
+            if borrowing and mention.end - mention.start == 1 and mention.strength < Strength.NAME:
+                return False  # "If I took 5 years" is of this loan.
             instalment = self._schema.with_role("existing_emi")
             small = instalment is not None and quantity.value <= 2 * self._usual[instalment.name].middle
-            return quantity.kind == "duration" or not (small or quantity in self._periods)
+            owed = small and self._parsed.asked_role != "savings"
+            return quantity.kind == "duration" or not (owed or quantity in self._periods)
         if asking and mention.role == "other" and mention.strength < Strength.NAME and fits(quantity, asking):
             return False
         return quantity.kind != "duration" or mention.role in ("age", "tenure", "time_in_job")
@@ -178,6 +202,9 @@ class Linker:
             and mention.strength < Strength.NAME
         ):
             return 0.0  # Among running loans, "a loan of 2 lakh" is not the loan applied for.
+        counting = asking is not None and asking.unit == "count" and quantity.kind == "bare"
+        if counting and quantity.value <= 12 and mention.role in _COUNTED_ON:
+            return 0.0  # "Two on the card and one on the bike loan".
         # Words like "amount" or "aata hai" are said of any field, so they do not outrank the question.
         loose = mention.end - mention.start == 1 and line.marked(mention.start, "generic")
         yields = loose and asking is not None and mention.field != asking.name and fits(quantity, asking)
@@ -205,10 +232,15 @@ class Linker:
         line, start, end = self._line, quantity.start, quantity.end
         if feature.role == "age" and line.followed(end, "from_after", reach=3, stop=Gap.FAINT):
             return True
+        if feature.role in ("time_in_job", "tenure") and line.marked(
+            end + line.marked(end, "of"), "term_of_contract"
+        ):
+            return True  # "An 11-month contract".
         people = (at for at in line.back(start, 9) if line.marked(at, "self", "stranger"))
         strangers = line.marked(next(people, -1), "stranger")
         if feature is self._parsed.asking:
-            return strangers and feature.role in _PERSONAL
+            mine = feature.role == "co_applicant_income" and line.marked(start - 1, "self")
+            return mine or (strangers and feature.role in _PERSONAL)
         if quantity.unit == "days" and feature.role in ("time_in_job", "tenure"):
             return True
         partner = self._parsed.asked_role == "co_applicant_income" and line.preceded(

@@ -51,7 +51,9 @@ class Numerals:
         scale = self._words.scales.get(line[start].word)
         if scale is None or line.marked(start, "needs_number"):
             return None
-        return Numeral(start + 1, scale, scale, unsure=line.runs_on(start) and not line[start - 1].marks)
+        parted = any(line[at].digits for at in line.back(start, 3))  # "58 hai, hazar me".
+        unlisted = line.runs_on(start) and not line[start - 1].marks
+        return Numeral(start + 1, scale, scale, unsure=parted or unlisted)
 
     def _next_part(self, last: Numeral) -> Numeral | None:
         line = self._line
@@ -94,7 +96,9 @@ class Numerals:
         return self._words.scales.get(self._line[at].word, 1.0) if self._line.runs_on(at) else 1.0
 
     def _measures(self, at: int) -> bool:
-        return self._scale(at) > 1 or (self._line.runs_on(at) and self._line.marked(at, *UNITS))
+        line = self._line
+        more = line.marked(at, "further") and line.marked(at + 1, "years", "months")  # "One more year".
+        return self._scale(at) > 1 or (line.runs_on(at) and (more or line.marked(at, *UNITS)))
 
     def _count(self, start: int, *, inside: bool) -> Numeral | None:
         line = self._line
@@ -106,6 +110,7 @@ class Numerals:
         if line.marked(start, "article"):
             start += line.marked(start + 1, "further", "whole")  # "A further year".
             counted = self._scale(start + 1) > 1 or line.marked(start + 1, "decade", "years", "months")
+            counted |= line.marked(start - 1, "and") and line.marked(start + 1, "accounts")
             return Numeral(start + 1, 1) if counted and not line.marked(start + 1, "needs_number") else None
         count = self._simple(start)
         count = count and self._with_fraction(count)
@@ -137,6 +142,8 @@ class Numerals:
         line = self._line
         if start < len(line) and line[start].digits:
             figure, end = line[start].word, start + 1
+            if len(line) == 3 and all(token.digits and len(token.word) == 1 for token in line):
+                return Numeral(3, float("".join(line.words())), unsure=line[1].gap > 0)  # "7 5 0"
             while line.runs_on(end) and len(line[end].word) == 3 and line[end].word.startswith("00"):
                 figure, end = figure + line[end].word.replace(".", ""), end + 1  # "50 000"
             return Numeral(end, float(figure)) if len(figure.partition(".")[0]) <= _LONGEST_FIGURE else None

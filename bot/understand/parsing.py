@@ -70,6 +70,8 @@ class Parser:
         for mention in mentions:
             if mention.role in ("late_payments", "enquiries", "existing_emi") and mention.value is None:
                 line[mention.start].marks |= {"countable"}
+        for token in line if asking and asking.role == "age" else ():
+            token.marks -= {"months"} if "sex" in token.marks else set()  # "26 M".
         # "2 children" counts nothing asked, unless this product asks for just that.
         counting = asking is not None and asking.role is None
         for at in range(len(line)) if counting else (m.start for m in mentions if m.role is None):

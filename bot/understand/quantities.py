@@ -101,6 +101,8 @@ def _measured(line: Line, start: int, numeral: Numeral) -> Quantity:
     bare = Quantity(start, end, value, "bare", None, numeral.scale, numeral.unsure, sign=_sign(line, start))
     if line.marked(start - 1, "vague") and line.runs_on(start) and numeral.value == numeral.scale > 1:
         return replace(bare, kind="money", least=value)  # "A few lakh".
+    if line.marked(end, "quarter") and value in (1, 3):
+        return replace(bare, end=end + 1, value=value / 4, kind="multiple")
     if line.marked(end, "something"):
         bare = replace(bare, least=value)
     if line.marked(end, "foreign"):
@@ -117,7 +119,9 @@ def _measured(line: Line, start: int, numeral: Numeral) -> Quantity:
     coded = line.runs_on(end) and line[end].glued and len(line[end].word) == 1 and not line[end].marks
     if coded or (value <= 12 and line.marked(end, "clock")):
         return replace(bare, kind="other")
-    if value in _YEARS and (line.preceded(start, "date_before") or line.followed(end, "date_after")):
+    dated = line.preceded(start, "date_before") or line.followed(end, "date_after")
+    # "2000 ki EMI" is a sum.
+    if value in _YEARS and dated and (value % 50 or not line.within(start - 1, end + 1, "of")):
         return replace(bare, kind="date")
     if line[start].digits and len(line[start].word) >= 10 and "." not in line[start].word:
         return replace(bare, kind="other")  # A phone or account number.
@@ -142,6 +146,7 @@ def _with_unit(line: Line, bare: Quantity, at: int) -> Quantity | None:
     if (
         mark is None
         or (bare.value == 0.5 and mark != "percent")
+        or (mark == "things" and not bare.value.is_integer() and "measure" not in marks)
         or (mark in ("accounts", "instalments", "things") and bare.value >= 100 and "measure" not in marks)
     ):
         return None
@@ -150,6 +155,8 @@ def _with_unit(line: Line, bare: Quantity, at: int) -> Quantity | None:
 
 
 def _sign(line: Line, start: int) -> int:
+    if start == 1 and line.marked(0, "minus"):
+        return -1
     if start and line[start].glued and not line[start - 1].glued:
         return line.marked(start - 1, "plus") - line.marked(start - 1, "dash")
     return 0
@@ -163,14 +170,30 @@ def _merge(line: Line, first: Quantity, second: Quantity) -> Quantity | None:
     joined = all(line.marked(at, "joins") for at in between) and line[second.start].gap < Gap.STOP
     if joined and (first.unit, second.unit) == ("years", "months") and second.value < 12:
         return replace(first, end=second.end, value=first.value + second.value, unit="months")
+    if first.kind == second.kind == "duration" and between and (short := _shortfall(line, first, second)):
+        return short
     if not between and line[second.start].glued and line[second.start - 1].digits:
         if second.kind in ("bare", "other") and first.value <= 24 and second.value < 60:
             return replace(second, start=first.start, kind="other")  # A time of day.
         return replace(second, start=first.start, unsure=True) if first.value < 10 else None
+    spoken = (
+        not between and first.kind == "bare" and not line[first.start].digits and line.runs_on(second.start)
+    )
+    if spoken and second.kind == "money" and 1 <= second.value / second.scale / (first.value or 1) <= 5:
+        return replace(second, start=first.start, least=first.value * second.scale)  # "Bees pachas hazar".
     if _is_range(line, first, second):
         least = first.value * (second.per_unit if first.kind == "bare" else 1)
         return replace(second, start=first.start, least=least, sign=0)
     return None
+
+
+def _shortfall(line: Line, first: Quantity, second: Quantity) -> Quantity | None:
+    """ "A month short of a year", or "do saal me chaar mahine kam"."""
+    before = line.marked(first.end, "short_of") and first.value < second.value
+    after = line.marked(second.start - 1, "in_after") and line.marked(second.end, "short_after")
+    if not (before or (after and first.value > second.value)):
+        return None
+    return replace(first, end=second.end + after, value=abs(first.value - second.value), unit="months")
 
 
 def _is_range(line: Line, first: Quantity, second: Quantity) -> bool:
@@ -178,7 +201,11 @@ def _is_range(line: Line, first: Quantity, second: Quantity) -> bool:
     said = second.value / second.per_unit
     close = first.kind == "bare" and first.value < said <= max(2 * first.value, first.value + 2)
     if not between:
-        return close and line.runs_on(second.start) and (said < 10 or second.kind == "money")
+        return (
+            close
+            and line.runs_on(second.start)
+            and (said < 10 or second.kind == "money" or not line[first.start].digits)
+        )
     if not (close or first.kind == second.kind):
         return False
     if line.preceded(first.start, "between") or line.followed(second.end, "between"):

@@ -93,8 +93,12 @@ class Reader:
             part = Findings()
             links = linker.links(figures, supposed=intent != "provide")
             Figures(parsed, self._schema, self._usual, part).read(links, intent)
+            if parsed.asking and parsed.asking.name in part.settled:
+                # Beside a clear answer, a stray figure is not worth a question unless its field is named.
+                named = {m.field for m in parsed.mentions if m.strength == Strength.NAME}
+                part.doubts = [doubt for doubt in part.doubts if doubt.field in named]
             if intent != "limit":
-                Levels(parsed, self._schema, part).read(own, intent)
+                Levels(parsed, self._schema, self._usual, part).read(own, intent)
             if (
                 own
                 and not part.settled
@@ -150,9 +154,12 @@ class Reader:
             return ("provide",)
         if "provide" in intents and not stated and not found.doubts:
             intents.remove("provide")
-        if "limit" in intents and "lock" in intents:
+        if "lock" in intents and ("limit" in intents or "unlock" in intents):
             locked = {name for c in asked if c.label == "lock" for name in fields_in(parsed, c)}
-            intents = [intent for intent in intents if intent != "lock" or not locked <= found.bounds.keys()]
+            last = asked[-1]  # "I said that my pay was fixed, but now it can rise".
+            freed = (fields_in(parsed, last) or locked) if last.label == "unlock" else ()
+            if locked <= {*found.bounds, *freed}:
+                intents.remove("lock")
         return tuple(intents) or ("out_of_scope",)
 
     def _fields(self, parsed: Parsed, clauses: Sequence[Clause]) -> tuple[str, ...]:
@@ -162,9 +169,10 @@ class Reader:
         for clause in clauses:
             loan = self._schema.with_role("loan_amount") if clause.label == "how_much" else None
             implied = [feature.name for feature in [parsed.asking or loan] if feature]
-            names += (
-                fields_in(parsed, clause) or fields_in(parsed, replace(whole, label=clause.label)) or implied
-            )
+            # In "did my score count, and how much is needed?", "needed" does not name the loan.
+            follows = clause.label == "how_much" and clauses[0].label in ("effect", "unlock")
+            own = fields_in(parsed, clause, Strength.NAME if follows else Strength.WEAK)
+            names += own or fields_in(parsed, replace(whole, label=clause.label)) or implied
         return tuple(dict.fromkeys(names))
 
     def _named(

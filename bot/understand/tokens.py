@@ -21,6 +21,8 @@ _ALWAYS = frozenset(
         "days",
         "article",
         "self",
+        "might",
+        "third_person",
         "tens",
         "also_word",
         "generic",

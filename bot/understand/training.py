@@ -39,13 +39,15 @@ _ASKED = {
 _USUALLY_ASKED = 0.3
 _NO_STORY = ("yes", "no", "aside", "social", "out_of_scope")
 _NEEDS_A_SUBJECT = ("provide", "what_if", "limit", "lock", "unlock", "how_much", "effect", "define")
-_SLACK = 0.7  # The C of the support vector machine.
+_SLACK = 0.25  # The C of the support vector machine.
+_COPIES, _DROPPED = 2, 0.4  # Each lesson is repeated without this share of its features.
 _SMALLEST_WEIGHT = 3  # In steps. A feature with no larger weight is dropped.
 
 
 @dataclass(frozen=True)
 class Example:
     text: str
+    plain: str  # With no slip put in: a slip that joined the vocabulary would never be mended.
     asked: bool
     pattern: Pattern
 
@@ -63,23 +65,29 @@ def examples_of(patterns: Sequence[Pattern], random: Random) -> Iterator[Example
     asides = [pattern for pattern in patterns if pattern.label == "aside"]
     for pattern in patterns:
         for turn in range(pattern.share):
-            text = pattern.spin(random)
-            if turn:
-                if asides and pattern.label not in _NO_STORY and random.random() < 0.12:
-                    text = " ".join(random.sample([text, random.choice(asides).spin(random)], 2))
-                text = _roughened(text, pattern, random)
-            yield Example(text, random.random() < _ASKED.get(pattern.label, _USUALLY_ASKED), pattern)
+            plain = pattern.spin(random)
+            if turn and asides and pattern.label not in _NO_STORY and random.random() < 0.12:
+                plain = " ".join(random.sample([plain, random.choice(asides).spin(random)], 2))
+            plain = _with_courtesies(plain, pattern, random) if turn else plain
+            text = _roughened(plain, random) if turn else plain
+            asked = random.random() < _ASKED.get(pattern.label, _USUALLY_ASKED)
+            yield Example(text, plain, asked, pattern)
 
 
-def _roughened(text: str, pattern: Pattern, random: Random) -> str:
+def _with_courtesies(text: str, pattern: Pattern, random: Random) -> str:
+    before, after = (
+        f"{{@{name}}}" if name in pattern.lists and random.random() < 0.25 else ""
+        for name in ("before", "after")
+    )
+    return Pattern(f"{before} {text} {after}", "", (), pattern.lists).spin(random)
+
+
+def _roughened(text: str, random: Random) -> str:
     words = text.split()
     at = random.randrange(len(words) or 1)
     if words and len(words[at]) > 4 and words[at].isalpha() and random.random() < 0.25:
         slip = random.randrange(1, len(words[at]))
         words[at] = words[at][:slip] + words[at][slip + 1 :]
-    for name, position in (("before", 0), ("after", len(words) + 1)):
-        if name in pattern.lists and random.random() < 0.25:
-            words.insert(position, Pattern(f"{{@{name}}}", "", (), pattern.lists).spin(random))
     text = " ".join(words)
     return text.replace("?", "") if random.random() < 0.6 else text
 
@@ -93,7 +101,7 @@ def vocabulary_of(examples: Sequence[Example]) -> tuple[str, ...]:
         (word, example.pattern.text)
         for example in examples
         if example.pattern.label != "out_of_scope"
-        for word in lexicon().phrase(example.text)
+        for word in lexicon().phrase(example.plain)
     }
     return tuple(word for word, count in Counter(sorted(word for word, _ in used)).most_common() if count > 1)
 
@@ -107,11 +115,15 @@ def train(corpora: Sequence[Sequence[Pattern]]) -> Classifier:
     hashes, matrix = _matrix([features for features, _ in lessons])
     taught = {name for _, names in lessons for name in names}
     labels, cues = (tuple(name for name in names if name in taught) for names in (LABELS, CUES))
-    fitted = np.array([_fit(matrix, [name in names for _, names in lessons]) for name in labels + cues]).T
+    targets = ([name in names for _, names in lessons] * (1 + _COPIES) for name in labels + cues)
+    fitted = np.array([_fit(matrix, target) for target in targets]).T
     weights = np.clip(np.rint(fitted[:-1] / WEIGHT_STEP), -127, 127).astype(np.int8)
     weights[np.abs(weights) < _SMALLEST_WEIGHT] = 0
     kept = weights.any(axis=1)
-    return Classifier(labels, cues, hashes[kept], weights[kept], fitted[-1], vocabulary, source_digest())
+    rows, columns = weights.nonzero()
+    starts = np.append(0, np.count_nonzero(weights[kept], axis=1).cumsum()).astype(np.int32)
+    sparse = starts, columns.astype(np.uint8), weights[rows, columns]
+    return Classifier(labels, cues, hashes[kept], *sparse, fitted[-1], vocabulary, source_digest())
 
 
 def _lessons(
@@ -145,14 +157,21 @@ def _lessons(
 
 
 def _matrix(rows: Sequence[Features]) -> tuple[Any, Any]:
-    from scipy.sparse import csr_matrix
+    """The lessons, and then copies with gaps, since a new voice shares only some words with the corpus."""
+    from scipy.sparse import csr_matrix, vstack
     from sklearn.preprocessing import normalize
 
     found = np.fromiter((key for row in rows for key in row), np.uint32)
     values = np.fromiter((value for row in rows for value in row.values()), np.float64)
     hashes, columns, counts = np.unique(found, return_inverse=True, return_counts=True)
     matrix = normalize(csr_matrix((values, columns, np.cumsum([0, *map(len, rows)]))))
-    return hashes[counts > 1], matrix[:, counts > 1]
+    copies = [matrix[:, counts > 1] for _ in range(1 + _COPIES)]
+    random = np.random.default_rng(0)
+    for copy in copies[1:]:
+        copy.data *= random.random(copy.nnz) > _DROPPED
+        copy.eliminate_zeros()
+        normalize(copy, copy=False)
+    return hashes[counts > 1], vstack(copies, format="csr")
 
 
 def _fit(matrix: Any, target: Sequence[bool]) -> Any:

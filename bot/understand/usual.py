@@ -19,6 +19,7 @@ class Usual:
     middle: float = 1.0
     rare: float = math.inf  # Few go past it, so a monthly figure that does may well be a yearly one.
     high: float = math.inf
+    may_be_blank: bool = False
 
     def holds(self, value: float) -> bool:
         return value == 0 or self.low <= value <= self.high
@@ -34,7 +35,8 @@ def usual_values(product: Product) -> dict[str, Usual]:
                 [len(values) // 100, len(values) // 2, -1 - len(values) // 100, -1]
             ].tolist()
             least = low / _ROOM_BELOW if low > 0 else -math.inf
-            found[feature.name] = Usual(least, middle, rare * _ROOM_ABOVE, max(high * _ROOM_ABOVE, 0))
+            most, blank = max(high * _ROOM_ABOVE, 0), bool(np.isnan(column).any())
+            found[feature.name] = Usual(least, middle, rare * _ROOM_ABOVE, most, blank)
     return found
 
 

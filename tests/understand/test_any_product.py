@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -25,7 +26,9 @@ def reader():
         {name: random.integers(*span, 200) for name, span in numbers.items()}
         | {name: random.choice(levels, 200) for name, levels in CATEGORIES.items()}
     )
-    steps = make_column_transformer((OneHotEncoder(), list(CATEGORIES)), remainder=StandardScaler())
+    frame["mths_since_last_delinq"] = np.where(frame["herdSize"] > 20, random.integers(1, 80, 200), np.nan)
+    rest = make_pipeline(SimpleImputer(), StandardScaler())
+    steps = make_column_transformer((OneHotEncoder(), list(CATEGORIES)), remainder=rest)
     model = make_pipeline(steps, LogisticRegression()).fit(frame, frame["income"] > 150)
     return Reader(bot.from_estimator(model, frame, good=True))
 
@@ -45,6 +48,9 @@ def reader():
         ("time_on_farm", "4 years or more", {"time_on_farm": "4 years or more"}),
         ("time_on_farm", "4 years", {}),
         (None, "what if wells_dug_last_12_months was 3", {"wells_dug_last_12_months": 3}),
+        ("mths_since_last_delinq", "never", {"mths_since_last_delinq": None}),
+        ("mths_since_last_delinq", "kabhi nahi", {"mths_since_last_delinq": None}),
+        ("mths_since_last_delinq", "2 years ago", {"mths_since_last_delinq": 24}),
         (None, "yes", {}),
     ],
 )

@@ -129,3 +129,34 @@ def test_a_whole_application_in_one_line(read, denied):
     )
     meaning = read(text, "age")
     assert (meaning.values, meaning.doubts) == (denied, ())
+
+
+@pytest.mark.parametrize(
+    ("asking", "text", "values"),
+    [
+        (None, "what if I pay off my card", {"card_utilisation": 0}),
+        (None, "what if I was 21", {"age": 21}),
+        (None, "I got a raise of 5k", {}),
+        ("age", "34F", {"age": 34}),
+        ("age", "shaadi ko 12 saal hue, umar 36", {"age": 36}),
+        ("months_in_job", "two months short of two years", {"months_in_job": 22}),
+        ("monthly_income", "I make 28k but petrol takes 6k", {"monthly_income": 28000}),
+        ("monthly_income", "40k from my job and 10k from rent", {"monthly_income": 50000}),
+        ("monthly_income", "family income is 80k", {}),
+        ("existing_emi", "2000 ki emi", {"existing_emi": 2000}),
+        ("existing_emi", "5000 ki do emi", {"existing_emi": 10000}),
+        ("existing_emi", "12000 every three months", {}),
+        ("savings", "2 lakh but 1.5 is for the wedding", {}),
+        ("savings", "transfer 9000 to my FD", {}),
+        ("card_utilisation", "30% is free", {"card_utilisation": 70}),
+        ("late_payments", "3 in 2020 but none this year", {"late_payments": 0}),
+        ("late_payments", "all 12 paid on time", {}),
+        ("late_payments", "my brother missed 2", {}),
+        ("monthly_income", "I used to earn 50k", {}),
+        ("cibil_score", "7 5 0", {"cibil_score": 750}),
+        ("enquiries", "Kotak and Axis", {"enquiries": 2}),
+        ("tenure_months", "2 years, no wait, make it 3", {"tenure_months": 36}),
+    ],
+)
+def test_a_figure_is_read_with_the_words_round_it(read, asking, text, values):
+    assert read(text, asking).values == values

@@ -53,4 +53,5 @@ class CoalitionShap(Explainer):
         playing = np.nonzero(differs)[1].reshape(-1, size)
         coalitions = subsets(size).take(differs.cumsum(axis=1) - 1, axis=1)
         values = shapley(self._mixtures.outputs(row, coalitions, self._positions[games]))
-        return np.bincount(playing.T.ravel(), (values * self._shares[games]).ravel(), differs.shape[1])
+        shares = (values * self._shares[games]).ravel()
+        return np.bincount(playing.T.ravel(), shares, differs.shape[1]).astype(float)

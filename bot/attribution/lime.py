@@ -44,7 +44,7 @@ def _fit(fitted: Neighbours, axes: list[Axis]) -> Floats:
     moments = weighted @ weighted.T
     # A trace of ridge settles terms that never varied or that repeat one another.
     moments[np.diag_indices_from(moments)] += 1e-12 * moments.diagonal() + 1e-200
-    return np.linalg.solve(moments, weighted @ (fitted.outputs * roots))
+    return np.linalg.solve(moments, weighted @ (fitted.outputs * roots)).astype(np.float64)
 
 
 def _r_squared(fit: Floats, scored: Neighbours) -> float:

@@ -41,7 +41,7 @@ def with_value(schema: Schema, rows: Rows, name: str, values: Floats | float) ->
 
 def is_approved(product: Product, rows: Rows) -> Mask:
     """A change can leave a ratio undefined, and what the model cannot score it does not approve."""
-    approved = ~np.isnan(rows[:, list(product.model.refuses_missing)]).any(axis=1)
+    approved = np.asarray(~np.isnan(rows[:, list(product.model.refuses_missing)]).any(axis=1))
     if approved.any():
         approved[approved] = approves(product, rows[approved])
     return approved

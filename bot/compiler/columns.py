@@ -100,7 +100,7 @@ def raw_column(feature: int, given: Input) -> Column:
     column = Column(feature, _same, _same, 1.0, np.empty(0))
     if given.categories:
         kind = float if all(map(is_number, given.categories)) else object
-        column = replace(column, cuts=np.arange(len(given.categories) - 1) + 0.5)
+        column = replace(column, cuts=np.arange(0.5, len(given.categories) - 1, dtype=np.float64))
         column = column.with_levels(np.array([*given.categories, np.nan], dtype=kind))
     return replace(column, is_raw=True)
 

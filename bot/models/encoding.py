@@ -60,7 +60,7 @@ class Encoding:
         counts = self.pieces.counts[self.source]
         piece = np.arange(counts.sum()) + np.repeat(self.pieces.starts[self.source] - self.starts, counts)
         offsets, slopes = (
-            np.bincount(piece, np.repeat(weights, counts) * table, minlength=self.pieces.counts.sum())
+            np.bincount(piece, np.repeat(weights, counts) * table, self.pieces.counts.sum()).astype(float)
             for table in (self.offsets, self.slopes)
         )
         return Encoding(self.pieces, np.arange(len(self.pieces)), offsets, slopes)

@@ -118,7 +118,7 @@ def _checksum(description: Mapping[str, Any], contents: _Contents) -> str:
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, array in [*sorted(contents.model.arrays.items()), ("rows", contents.rows)]:
         digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ascontiguousarray(array).data)
     digest.update(contents.model.skops or b"")
     return digest.hexdigest()
 

@@ -97,7 +97,8 @@ class _Search:
     def _in_turn(self, roots: Boxes) -> Iterator[Boxes]:
         """The sets, best first, a batch at a time."""
         if self.problem.assumed:  # A set that causes no assumed effect was settled by the search before.
-            roots = roots[np.isin(self.moves.column, self.problem.assuming).take(roots.runs).any(axis=0)]
+            assumes = np.isin(self.moves.column, self.problem.assuming).take(roots.runs).any(axis=0)
+            roots = roots[np.flatnonzero(assumes)]
         if len(roots) <= self.at_once:
             return iter([roots])
         order = np.argsort(self.shortlist.rank(roots), stable=True)
@@ -119,7 +120,7 @@ class _Search:
             is_point = (children.near == children.far).all(axis=0)
             self._check(children.nearest()[is_point])
             # On a vast grid, any plan at a far corner is worth having in case the budget runs out.
-            self._check(children.furthest()[(children.sides > _WIDE).any(axis=0)])
+            self._check(children.furthest()[np.flatnonzero((children.sides > _WIDE).any(axis=0))])
             pool = joined([children[~is_point], waiting])
         return True
 

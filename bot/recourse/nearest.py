@@ -83,7 +83,8 @@ def is_near(product: Product, before: Row, after: Rows) -> Mask:
     found = np.empty(len(after), dtype=bool)
     for start in range(0, len(after), _CHUNK):
         rows = after[start : start + _CHUNK]
-        changed = 1.0 - np.isclose(rows, before, rtol=1e-12, atol=0, equal_nan=True)[:, axes.source]
+        same = np.isclose(rows, before, rtol=1e-12, atol=0, equal_nan=True)
+        changed = (~same[:, axes.source]).astype(np.float64)
         excess = _added((1 - changed) @ apart, _apart_on(changed, axes.place(rows), near.approved))
         found[start : start + _CHUNK] = excess <= np.square(near.radius + np.sqrt(changed @ oddness))
     return found

@@ -85,10 +85,16 @@ def is_only_a_bound(line: Line, link: Link) -> bool:
 
 
 def is_not_own(parsed: Parsed, link: Link, feature: Feature) -> bool:
-    """Whether it is a relative's figure, or one that is only remembered, hoped for or heard of."""
+    """Whether it is a figure of someone or something else, or is only remembered, hoped for or heard of."""
     line, start = parsed.line, link.quantity.start
     if feature.role in ("loan_amount", "tenure"):
         return False
+    if feature.role == "enquiries" and line.marked(len(line) - 1, "running"):
+        return True  # "2 loans are running" counts loans, and not applications.
+    if feature.role == "co_applicant_income" and feature is not parsed.asking:
+        named = any(m.field == feature.name and m.strength == Strength.NAME for m in parsed.mentions)
+        if not named and "loan" in parsed.items[-1].ideas:
+            return True  # "My brother earns 50k and got a loan" is a comparison.
     if feature.role in _NOT_SHARED and is_anothers(line, start, start, reach=4):
         return True
     return line.preceded(start, "unreal", reach=3, stop=Gap.JOINED)
@@ -99,8 +105,12 @@ def has_lapsed(parsed: Parsed, link: Link, feature: Feature) -> bool:
     line, start, end = parsed.line, link.quantity.start, link.quantity.end
     if _denial_after(parsed, link, feature) is not None:
         return True
+    ago = [q for q in parsed.quantities if q.kind == "duration" and line.followed(q.end, "ago")]
     if feature.role == "age":
-        return line.marked(start - 1, "at_age") or line.preceded(start, "future")
+        dated = line.runs_on(end) and any(
+            q.start == end and q.value >= 12 for q in ago
+        )  # "40 two years back".
+        return dated or line.marked(start - 1, "at_age") or line.preceded(start, "future")
     if feature.role == "co_applicant_income":
         return line.within(0, len(line), "stays_out")
     if feature.role == "existing_emi":
@@ -109,7 +119,6 @@ def has_lapsed(parsed: Parsed, link: Link, feature: Feature) -> bool:
     said = {m.value for m in parsed.mentions if m.field == feature.name}
     if feature.role == "late_payments" and said == {0} and parsed.mentions_in(end, end + 3):
         return link.quantity.value > 0  # "All 12 paid on time".
-    ago = (q for q in parsed.quantities if q.kind == "duration" and line.followed(q.end, "ago"))
     return feature.role in ("late_payments", "enquiries") and any(q.value > _COUNTED_FOR for q in ago)
 
 

@@ -169,6 +169,8 @@ def _merge(line: Line, first: Quantity, second: Quantity) -> Quantity | None:
         return None
     joined = all(line.marked(at, "joins") for at in between) and line[second.start].gap < Gap.STOP
     if joined and (first.unit, second.unit) == ("years", "months") and second.value < 12:
+        if not line.runs_on(second.start) and line.preceded(first.start, "term_of_contract", reach=3):
+            return replace(second, start=first.start, unsure=True)  # "A contract for 2 years, 7 months done".
         return replace(first, end=second.end, value=first.value + second.value, unit="months")
     if first.kind == second.kind == "duration" and between and (short := _shortfall(line, first, second)):
         return short

@@ -66,6 +66,9 @@ def test_facts(read, asking, text, values):
         ("230", Doubt("out_of_range", "age", 230)),
         ("-5000", Doubt("out_of_range", "savings", -5_000)),
         ("abc", Doubt("not_a_value", "age")),
+        ("turned 40 two years back", Doubt("vague", "age", 40)),
+        ("2 loans are running", Doubt("vague", "enquiries")),
+        ("contract is for 2 years, 7 months done", Doubt("scale", "months_in_job", 7, 7)),
         ("nothing much", Doubt("vague", "savings")),
         ("3-4 lakh", Doubt("vague", "loan_amount")),
         ("more than 700", Doubt("vague", "cibil_score", 700, 700)),
@@ -76,6 +79,10 @@ def test_facts(read, asking, text, values):
 def test_asks_back_and_stores_nothing(read, text, doubt):
     meaning = read(text, doubt.field)
     assert (meaning.values, meaning.doubts) == ({}, (doubt,))
+
+
+def test_a_relative_who_got_a_loan_is_not_made_a_co_applicant(read):
+    assert not read("my brother earns 50k and got a loan", None).values
 
 
 @pytest.mark.parametrize(

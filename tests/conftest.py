@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +8,9 @@ import bot
 
 # The models here are small, and OpenMP's threads only wait for each other on a busy machine.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# A background job ignores Ctrl+C and passes that on, so a test that presses it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The same examples on every run, however slow the machine.
 settings.register_profile(

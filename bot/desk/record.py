@@ -166,7 +166,9 @@ class Record:
             if not self.path.is_file():
                 raise KyunError(f"{self.path} is not a file. Give --record another path.")
             address = f"{self.path.absolute().as_uri()}?mode=rw"
-            with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as database:
+            with closing(
+                sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+            ) as database:
                 database.create_function("spelled", 1, _spelled, deterministic=True)
                 for setting in ("synchronous = EXTRA", "secure_delete = ON", "temp_store = MEMORY"):
                     database.execute(f"PRAGMA {setting}")

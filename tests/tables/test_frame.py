@@ -82,7 +82,7 @@ def test_real_data_matches_pandas(tmp_path):
         ("", "no rows"),
         ('[{"a": 1}, {"a": ', "Row 2: this is not valid JSON"),
         ('{"a": 1, "a": 2}', "given twice"),
-        ("[" * 5000, "Nested too deeply"),
+        ("[" * 50_000, "Nested too deeply"),
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04junk", "not a readable xlsx"),
         ("a," * MAX_COLUMNS + "a\n", "the limit is 2,000"),

@@ -26,7 +26,6 @@ def explain(
     *,
     constraints: Constraints = NO_CONSTRAINTS,
     method: Method = "exact",
-    count: int = 3,
     id: str | None = None,
 ) -> Explanation:
     decision = decide(product, row)
@@ -36,9 +35,9 @@ def explain(
     hurt = leading(ranked, sign=-1, shap=shap)
     values = product.schema.values(row)
     if method == "exact":
-        recourse = advise(product, row, constraints, count=count)
+        recourse = advise(product, row, constraints)
     else:
-        recourse = find_plans(product, row, count=count, method=method, constraints=constraints)
+        recourse = find_plans(product, row, method=method, constraints=constraints)
     # Another method's miss says nothing about what blocks the way.
     is_stuck = method == "exact" and not (decision.approved or recourse.plans)
     stuck = way_out(product, row, constraints) if is_stuck else None

@@ -1,7 +1,11 @@
-"""The one error that every interface shows as a message rather than a traceback."""
+"""The one error that every interface shows as a message, and the exit statuses that commands share."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+SOME_FAILED = 1
+NOTHING_DONE = 2
+PIPE_CLOSED = 141
 
 
 class KyunError(ValueError):

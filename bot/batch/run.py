@@ -7,9 +7,8 @@ from time import monotonic
 
 from bot.batch.output import Output, Stopped
 from bot.batch.workers import Results
-from bot.errors import KyunError
+from bot.errors import NOTHING_DONE, PIPE_CLOSED, SOME_FAILED, KyunError
 
-_SOME_FAILED, _NOT_FINISHED, _PIPE_CLOSED = 1, 2, 141
 _QUIET_SECONDS = 0.5  # A run that is over by then shows no bar, and never pays for importing one.
 
 
@@ -25,16 +24,16 @@ def deliver(results: Results, output: Output, *, header: str, rows: Callable[[],
     except Stopped as stop:
         return _stopped("Interrupted.", output, stop.status)
     except BrokenPipeError:
-        return _stopped("The output was closed.", output, _PIPE_CLOSED)
+        return _stopped("The output was closed.", output, PIPE_CLOSED)
     except (OSError, KyunError) as error:
         if output.last_row is None:
             raise
-        return _stopped(f"{str(error).rstrip('.')}.", output, _NOT_FINISHED)
+        return _stopped(f"{str(error).rstrip('.')}.", output, NOTHING_DONE)
     if failed:
         print(
             f"kyun: {failed:,} of {done:,} rows could not be explained; each has its error.", file=sys.stderr
         )
-    return _SOME_FAILED if failed else 0
+    return SOME_FAILED if failed else 0
 
 
 def _stopped(cause: str, output: Output, status: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import TextIOWrapper
 from typing import cast
 
+from bot.cli.lines import bounded_lines
 from bot.dialogue.conversation import Conversation
 from bot.dialogue.reply import Turn
 from bot.narrate.report import Report
@@ -49,18 +50,13 @@ def _as_json(conversation: Conversation, turn: Turn) -> str:
 
 
 def _messages(*, prompt: str) -> Iterator[str]:
-    """Each line. Of one that is too long, only enough is held to tell that it is."""
     cast(TextIOWrapper, sys.stdin).reconfigure(
         encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="replace", newline="\n"
     )
-    while True:
-        _write(prompt)
-        line = rest = sys.stdin.readline(MESSAGE_LIMIT + 2)
-        if not line:
-            return
-        while len(line) > MESSAGE_LIMIT and rest and not rest.endswith("\n"):
-            rest = sys.stdin.readline(MESSAGE_LIMIT)
+    _write(prompt)
+    for line in bounded_lines(sys.stdin, MESSAGE_LIMIT + 1):  # One more, for a carriage return.
         yield line.rstrip("\r\n")
+        _write(prompt)
 
 
 def _write(text: str) -> None:

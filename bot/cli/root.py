@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from bot.cli.options import language_option, product_option
-from bot.errors import KyunError
+from bot.errors import NOTHING_DONE, PIPE_CLOSED, KyunError
 from bot.narrate.safe import printable
 
 # Each names a module in this package that defines `command`.
@@ -19,8 +19,6 @@ COMMANDS = (
 )  # fmt: skip
 _FIT_MODELS = ("import", "train")
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-NOTHING_DONE = 2
-PIPE_CLOSED = 141
 
 
 class _Kyun(click.Group):

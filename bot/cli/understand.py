@@ -2,19 +2,18 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from bot.cli.lines import bounded_lines
 from bot.cli.options import product_option
-from bot.errors import KyunError
+from bot.errors import SOME_FAILED, KyunError
 
 if TYPE_CHECKING:
     from bot.understand.reader import Reader
 
-_SOME_FAILED = 1
 _LINE_LIMIT = 1_000_000  # Bytes.
 _EXPECTED = 'Each line must be a JSON object such as {"text": "45k", "asking": "monthly_income"}.'
 
@@ -31,23 +30,14 @@ def command(context: click.Context, product_folder: Path | None) -> None:
     from bot.understand.reader import Reader
 
     reader, failed = Reader(load(product_folder)), False
-    for row, line in enumerate(_lines(), 1):
+    for row, line in enumerate(bounded_lines(sys.stdin.buffer, _LINE_LIMIT), 1):
         if line.strip():
             try:
                 answer = _answer(reader, line)
             except KyunError as error:
                 answer, failed = {"row": row, "error": str(error)}, True
             click.echo(json.dumps(answer))
-    context.exit(_SOME_FAILED if failed else 0)
-
-
-def _lines() -> Iterator[bytes]:
-    """Each line. Of one that is too long, only enough is held to tell that it is."""
-    while line := sys.stdin.buffer.readline(_LINE_LIMIT + 1):
-        rest = line
-        while len(rest) > _LINE_LIMIT and not rest.endswith(b"\n"):
-            rest = sys.stdin.buffer.readline(_LINE_LIMIT + 1)
-        yield line
+    context.exit(SOME_FAILED if failed else 0)
 
 
 def _answer(reader: "Reader", line: bytes) -> dict[str, Any]:
